@@ -1,0 +1,1 @@
+"""What instructors run. A submission travels collect → repair → run → judge → record → report."""

@@ -1,0 +1,1 @@
+"""Writing the course: releases, the bank of known answers, and the proof of the tests."""

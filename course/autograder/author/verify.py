@@ -1,0 +1,134 @@
+"""The proof that a lesson's tests accept right answers and catch wrong ones."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from nbgrader.utils import setenv
+
+from autograder.author.bank import Bank, read_bank, symptoms
+from autograder.author.mutants import mutants
+from autograder.author.release import student_files
+from autograder.course import Course
+from autograder.errors import UserError
+from autograder.hidden import SEED_VARIABLE
+from autograder.judge.examiner import Examiner
+from autograder.lesson import Exercise, Lesson
+from linreg.checks import VISIBLE
+from linreg.diagnosis import diagnose
+
+
+@dataclass
+class Proof:
+    assignment: str
+    counts: Counter[str] = field(default_factory=Counter)
+    faults: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        n = self.counts
+        lines = [
+            f"{self.assignment}: {'FAILED' if self.faults else 'ok'}",
+            f"  right answers with every point: {n['accepted']} of {n['right']}",
+            f"  wrong answers caught: {n['caught']} of {n['wrong']}",
+            f"  wrong functions that the visible check names: {n['named']} by their own message "
+            f"and {n['slip']} as a general slip, of {n['wrong functions']}",
+        ]
+        if n["mutants"]:
+            lines.append(
+                f"  mutants caught: {n['killed']} of {n['mutants']}, "
+                f"and {n['equivalent']} that behave as the model does"
+            )
+        lines += [f"  note: {remark}" for remark in self.remarks]
+        return "\n".join(lines + [f"  FAULT: {fault}" for fault in self.faults])
+
+
+def verify(course: Course, assignment: str, seeds: int = 3, mutate: bool = False) -> Proof:
+    lesson = Lesson(course.source_notebook(assignment))
+    examiner, bank, proof = Examiner(lesson), read_bank(lesson), Proof(assignment)
+    for exercise in lesson.coded:
+        _blank_earns_nothing(examiner, exercise, proof)
+        _verdicts_hold(examiner, bank, exercise, seeds, proof)
+        if exercise.kind == "function":
+            _mistakes_are_named(examiner, bank, exercise, proof)
+            if mutate:
+                _mutants_are_caught(examiner, bank, exercise, proof)
+    try:
+        student_files(course, lesson)
+    except UserError as leak:
+        proof.faults.append(str(leak))
+    return proof
+
+
+def _blank_earns_nothing(examiner: Examiner, exercise: Exercise, proof: Proof) -> None:
+    blank = examiner.answer(exercise, exercise.stub)
+    if not exercise.tests:
+        proof.faults.append(f"{exercise.name} has no test cell.")
+    for test in exercise.tests:
+        if examiner.run(exercise, test, blank) is None:
+            proof.faults.append(f"{test.id} passes the untouched answer.")
+
+
+def _verdicts_hold(
+    examiner: Examiner, bank: Bank, exercise: Exercise, seeds: int, proof: Proof
+) -> None:
+    name = exercise.name
+    answers = [(True, exercise.solution, "the model solution")]
+    answers += [(True, a.source, a.text) for a in bank.right if a.exercise == name]
+    answers += [(False, a.source, a.text) for a in bank.wrong if a.exercise == name]
+    if all(right for right, _, _ in answers):
+        proof.remarks.append(f"{name} has no wrong answer in {examiner.lesson.bank_path.name}.")
+    for right, source, text in answers:
+        proof.counts["right" if right else "wrong"] += 1
+        for seed in range(seeds):
+            with setenv(**{SEED_VARIABLE: str(seed)}):
+                failure = examiner.first_failure(exercise, examiner.answer(exercise, source))
+            if right and failure:
+                proof.faults.append(
+                    f"{name} ({text}) fails {failure.case!r}, seed {seed}: {failure}"
+                )
+                break
+            if not right and not failure:
+                proof.faults.append(f"{name} earns every point, seed {seed}, despite: {text}")
+                break
+        else:
+            proof.counts["accepted" if right else "caught"] += 1
+
+
+def _mistakes_are_named(examiner: Examiner, bank: Bank, exercise: Exercise, proof: Proof) -> None:
+    known = symptoms(examiner, bank, exercise)
+    for answer in (a for a in bank.wrong if a.exercise == exercise.name):
+        proof.counts["wrong functions"] += 1
+        failure = examiner.first_failure(exercise, examiner.answer(exercise, answer.source))
+        if failure is None:
+            continue
+        message = diagnose(failure, known)
+        if message and message != answer.text:
+            proof.faults.append(
+                f"{exercise.name}: two mistakes give the same results, so {answer.text!r} "
+                f"would be told {message!r}. Add an input that tells them apart."
+            )
+        elif failure.case == VISIBLE and (message or failure.slip):
+            proof.counts["named" if message else "slip"] += 1
+        else:
+            proof.remarks.append(f"only hidden tests name this in {exercise.name}: {answer.text}")
+
+
+def _mutants_are_caught(examiner: Examiner, bank: Bank, exercise: Exercise, proof: Proof) -> None:
+    excused = {change for name, change in bank.equivalent if name == exercise.name}
+    survivors = set()
+    for change, source in mutants(exercise.solution).items():
+        proof.counts["mutants"] += 1
+        try:
+            survived = not examiner.first_failure(exercise, examiner.answer(exercise, source))
+        except UserError:  # the mutant's cell does not even run
+            survived = False
+        if not survived:
+            proof.counts["killed"] += 1
+            continue
+        survivors.add(change)
+        if change in excused:
+            proof.counts["equivalent"] += 1
+        else:
+            proof.faults.append(f"{exercise.name}: the mutant {change!r} earns every point.")
+    for change in sorted(excused - survivors):
+        proof.remarks.append(f"{exercise.name}: no mutant {change!r} survives to need its excuse.")

@@ -1,0 +1,1 @@
+"""Getting submissions into `submitted/`, and finding the notebook in each."""

@@ -1,0 +1,107 @@
+"""A course folder, as its `nbgrader_config.py` describes it."""
+
+import contextlib
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from jupyter_core.paths import jupyter_config_path
+from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config.loader import Config, PyFileConfigLoader
+
+from autograder.errors import UserError
+
+CONFIG_NAME = "nbgrader_config.py"
+
+
+class Course:
+    def __init__(self, config: Config, directory: CourseDirectory | None = None) -> None:
+        self.config = config
+        self.directory = directory or CourseDirectory(config=config)
+        self.root = Path(self.directory.root).resolve()
+        self.source = self.root / self.directory.source_directory
+        self.release = self.root / self.directory.release_directory
+        self.records = self.root / "records"
+
+    @classmethod
+    def open(cls, folder: Path) -> "Course":
+        """The course that `folder` is in."""
+        folder = folder.resolve()
+        root = next((f for f in (folder, *folder.parents) if (f / CONFIG_NAME).is_file()), None)
+        if root is None:
+            raise UserError(
+                f"There is no {CONFIG_NAME} in {folder}: go to your course's folder, "
+                "or make one with `linreg-course init DIR`."
+            )
+        config = Config({"CourseDirectory": {"root": str(root)}})
+        # In nbgrader's order, so that both commands see the same settings.
+        for place in (*map(Path, reversed(jupyter_config_path())), root):
+            if (file := place / CONFIG_NAME).is_file():
+                try:
+                    loader = PyFileConfigLoader(str(file), log=logging.getLogger(__name__))
+                    config.merge(loader.load_config())
+                except Exception as error:
+                    raise UserError(f"{file} cannot be read: {error}.") from error
+        return cls(config)
+
+    def assignments(self) -> list[str]:
+        return sorted({file.parent.name for file in self.source.glob("[!.]*/*.ipynb")})
+
+    def assignment(self, name: str) -> str:
+        """The assignment's full name, given that or its number or title, such as `features`."""
+        known = self.assignments()
+        wanted = Path(name).name.casefold()
+        found = [a for a in known if a.casefold() == wanted] or [
+            a for a in known if wanted in a.casefold().split("-", 1)
+        ]
+        if len(found) != 1:
+            raise UserError(f"There is no assignment {name!r}: choose from {', '.join(known)}.")
+        return found[0]
+
+    def source_notebook(self, assignment: str) -> Path:
+        notebooks = sorted((self.source / assignment).glob("*.ipynb"))
+        if len(notebooks) != 1:
+            names = ", ".join(notebook.name for notebook in notebooks) or "none"
+            raise UserError(f"{self.source / assignment} must hold one notebook; it has {names}.")
+        return notebooks[0]
+
+    def submitted(self, student: str, assignment: str) -> Path:
+        return self._folder(self.directory.submitted_directory, student, assignment)
+
+    def autograded(self, student: str, assignment: str) -> Path:
+        return self._folder(self.directory.autograded_directory, student, assignment)
+
+    def feedback(self, student: str, assignment: str) -> Path:
+        return self._folder(self.directory.feedback_directory, student, assignment)
+
+    def _folder(self, step: str, student: str, assignment: str) -> Path:
+        return self.root / self.directory.format_path(step, student, assignment)
+
+    def submitters(self, assignment: str) -> list[str]:
+        """The students who have a folder for this assignment in `submitted/`."""
+        pattern = self.submitted("*", assignment).parts
+        place = pattern.index("*")
+        folders = Path(*pattern[:place]).glob(str(Path(*pattern[place:])))
+        students = {folder.parts[place] for folder in folders if folder.is_dir()}
+        excluded = set(self.directory.student_id_exclude.split(","))
+        return sorted(student for student in students - excluded if not student.startswith("."))
+
+    def gradebook(self) -> Gradebook:
+        return Gradebook(self.directory.db_url, self.directory.course_id or "default_course")
+
+    @contextlib.contextmanager
+    def lock(self) -> Iterator[None]:
+        """Keep other runs out. The operating system frees the lock however this process ends."""
+        lock = FileLock(self.root / ".linreg.lock", timeout=0, is_singleton=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise UserError(
+                "Another command is working on this course: try again when it has finished."
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()

@@ -1,0 +1,57 @@
+"""What hidden tests import. Students do not get this module."""
+
+import contextlib
+import os
+import tempfile
+import warnings
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linreg.failures import trial
+
+Array = NDArray[Any]
+SEED_VARIABLE = "LINREG_SEED"
+
+
+def hidden(case: str) -> Callable[[Callable[[np.random.Generator], None]], None]:
+    """Run the decorated test at once, with a seeded generator.
+
+    `case` names the kind of input. It is all that a student's feedback says of the test.
+    """
+
+    def run(test: Callable[[np.random.Generator], None]) -> None:
+        seed = [zlib.crc32(case.encode()), int(os.environ.get(SEED_VARIABLE, "0"))]
+        with trial(case), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            test(np.random.default_rng(seed))
+
+    return run
+
+
+def problem(rng: np.random.Generator, m: int, n: int, scale: float = 1) -> tuple[Array, ...]:
+    """`H`, a noisy linear `y`, and weights `theta` that are not the best ones."""
+    X = rng.normal(rng.uniform(-1, 1, n), rng.uniform(0.5, 2, n), (m, n))
+    H = np.insert(X, 0, 1, axis=1)
+    y = H @ rng.normal(0, 2, n + 1) + rng.normal(size=m)
+    return H, scale * y, scale * rng.normal(0, 2, n + 1)
+
+
+def problems(rng: np.random.Generator) -> list[tuple[Array, ...]]:
+    """Well-conditioned problems of several shapes and scales. One `H` is square."""
+    shapes = [(7, 1, 1), (40, 3, 1e4), (12, 6, 1e-3), (150, 2, 1)]
+    square = np.insert(np.eye(4, 3, k=-1) * 3 + rng.uniform(-0.5, 0.5, (4, 3)), 0, 1, axis=1)
+    return [*(problem(rng, *shape) for shape in shapes), (square, *rng.normal(size=(2, 4)))]
+
+
+@contextlib.contextmanager
+def text_file(name: str, text: str) -> Iterator[Path]:
+    """A temporary file. Passed as an argument, a `Path` reaches the student's process as a copy."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, name)
+        path.write_text(text, encoding="utf-8")
+        yield path

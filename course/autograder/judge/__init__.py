@@ -1,0 +1,1 @@
+"""Running the test cells, outside the student's process."""

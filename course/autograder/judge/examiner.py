@@ -1,0 +1,83 @@
+"""Runs a lesson's test cells on one answer at a time."""
+
+import ast
+import contextlib
+import io
+from collections.abc import Iterator
+from types import CodeType
+from typing import Any
+
+from nbgrader.utils import setenv
+
+from autograder.errors import GraderFault, NeedsPerson, UserError
+from autograder.lesson import Exercise, Lesson, Test
+from linreg.failures import Failure
+
+
+class Examiner:
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+        self._code = {test.id: _compile(test) for e in lesson.coded for test in e.tests}
+        self._imports = self._execute({"__name__": "__main__"}, "setup", lesson.setup)
+        self._solutions = {e.name: compile(e.solution, e.name, "exec") for e in lesson.coded}
+
+    def model(self) -> dict[str, Any]:
+        """A fresh namespace that holds the model solutions."""
+        namespace = dict(self._imports)
+        for name, solution in self._solutions.items():
+            self._execute(namespace, name, solution)
+        return namespace
+
+    def answer(self, exercise: Exercise, source: str) -> Any:
+        """What `source` defines, beside the model's other answers. Only for trusted code."""
+        return self._execute(self.model(), exercise.name, source)[exercise.name]
+
+    def run(self, exercise: Exercise, test: Test, answer: Any) -> Failure | None:
+        """A test sees the setup cell's imports and the one answer that it grades."""
+        try:
+            with self._as_grader():
+                exec(self._code[test.id], self._imports | {exercise.name: answer})
+        except Failure as failure:
+            return failure
+        except (GraderFault, NeedsPerson):
+            raise
+        except (OSError, MemoryError, ImportError) as error:
+            raise GraderFault(f"{test.id} could not run: {error!r}") from error
+        except Exception as error:  # a plain `assert`, or a result that the test cannot use
+            return Failure(f"{type(error).__name__}: {error}")
+        return None
+
+    def first_failure(self, exercise: Exercise, answer: Any) -> Failure | None:
+        failures = (self.run(exercise, test, answer) for test in exercise.tests)
+        return next((failure for failure in failures if failure is not None), None)
+
+    def _execute(
+        self, namespace: dict[str, Any], name: str, code: str | CodeType
+    ) -> dict[str, Any]:
+        try:
+            with self._as_grader():
+                exec(code, namespace)
+        except Exception as error:
+            raise UserError(f"{self.lesson.path}: the code of {name} fails: {error!r}") from error
+        return namespace
+
+    @contextlib.contextmanager
+    def _as_grader(self) -> Iterator[None]:
+        with (
+            setenv(NBGRADER_EXECUTION="autograde"),
+            contextlib.chdir(self.lesson.path.parent),
+            contextlib.redirect_stdout(io.StringIO()),
+        ):
+            yield
+
+
+def _compile(test: Test) -> CodeType:
+    try:
+        tree = ast.parse(test.source, test.id)
+    except SyntaxError as error:
+        raise UserError(f"The test cell {test.id} is not plain Python: {error}.") from error
+    if tree.body and isinstance(last := tree.body[-1], ast.Expr):
+        # nbgrader gives full points to a cell that ends in False, -1 or np.float64(0).
+        message = "a test cell must assert, not end in a value"
+        tree.body[-1:] = ast.parse(f"assert ({ast.unparse(last)}) is None, {message!r}").body
+    return compile(tree, test.id, "exec")

@@ -1,0 +1,1 @@
+"""Keeping results: the gradebook, the records beside it, and the graded notebooks."""

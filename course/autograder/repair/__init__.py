@@ -1,0 +1,1 @@
+"""Rebuilding a submission from the source notebook and the student's own cells."""

@@ -1,0 +1,1 @@
+"""Telling people: feedback, status, exports and the class report."""

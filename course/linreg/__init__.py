@@ -1,0 +1,1 @@
+"""What students import: data, checks, figures and explorers. It holds no solutions."""

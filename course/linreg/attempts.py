@@ -1,0 +1,71 @@
+"""One call of a student's function, with everything about it that a check needs to know."""
+
+import contextlib
+import copy
+import io
+import linecache
+import traceback
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+from linreg.plain import encode
+
+
+@dataclass(frozen=True)
+class Attempt:
+    result: Any = None  # encoded
+    changed_argument: bool = False
+    error: str = ""  # the name of the exception's type, if there was one
+    error_text: str = ""
+    raised_in: str = ""  # the innermost of the student's own functions
+    line: str = ""
+
+
+class Remote(ABC):
+    """A function that lives in another process."""
+
+    __name__: str
+
+    @abstractmethod
+    def attempt(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Attempt: ...
+
+
+def attempt(
+    function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]
+) -> Attempt:
+    """Call `function` on copies of the arguments, and close any figure that it opens."""
+    if isinstance(function, Remote):
+        return function.attempt(args, kwargs)
+    args, kwargs = [*map(copy.deepcopy, args)], copy.deepcopy(kwargs)
+    data = [a for a in (*args, *kwargs.values()) if not isinstance(a, np.random.Generator)]
+    before = encode(data)
+    figures = set(plt.get_fignums())
+    try:
+        # Stock nbgrader scores a cell zero for anything on stderr, even a harmless warning.
+        with warnings.catch_warnings(), contextlib.redirect_stderr(io.StringIO()):
+            warnings.simplefilter("ignore")
+            result = encode(function(*args, **kwargs))
+        return Attempt(result, changed_argument=encode(data) != before)
+    except (Exception, SystemExit) as error:
+        return _crash(function, error)
+    finally:
+        for number in set(plt.get_fignums()) - figures:
+            plt.close(number)
+
+
+def _crash(function: Callable[..., Any], error: BaseException) -> Attempt:
+    notebook = getattr(function, "__globals__", None)
+    raised_in = line = ""
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals is notebook:
+            raised_in = frame.f_code.co_qualname.partition(".")[0]
+            text = linecache.getline(frame.f_code.co_filename, number).strip()
+            line = f"line {number}: `{text}`" if text else f"line {number}"
+    kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+    return Attempt(error=kind, error_text=str(error)[:500], raised_in=raised_in, line=line)

@@ -1,0 +1,95 @@
+"""Whether a result equals the expected one and, if not, which general slip explains it."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+NOT_A_NUMBER = "The result holds NaN: look for 0/0, or the root or logarithm of a negative number."
+DIVERGED = "The numbers have blown up: look for a step that goes uphill, or a division by zero."
+COLUMN = "That is a column or row, shape (m, 1) or (1, m), where a vector, shape (m,), belongs."
+BOXED = "That is an array holding one number, where the number itself belongs."
+NOT_REDUCED = "That is an array, where a single number belongs."
+REDUCED = "That is a single number, where an array belongs."
+SHAPE = "The result has the wrong shape."
+SIGN = "The size is right and the sign is wrong."
+TRUNCATED = "The fractions are lost: an array of integers cuts off whatever is stored in it."
+KIND = "The result is not the kind of value that the docstring describes."
+PARTS = "The result has the wrong number of parts."
+LABELS = "The columns are not named as the docstring describes."
+
+
+def as_numbers(value: Any) -> NDArray[np.float64] | None:
+    """`value` as an array of floats, if it is a number or a regular table of numbers."""
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        return None
+    return array.astype(float) if array.dtype.kind in "biuf" else None
+
+
+def mismatch(result: Any, expected: Any, rtol: float, atol: float | None) -> str | None:
+    """None if the two agree. Otherwise the slip, which is "" where no general one fits."""
+    if isinstance(expected, pd.DataFrame):
+        if not isinstance(result, pd.DataFrame):
+            return KIND
+        if list(result.columns) != list(expected.columns):
+            return LABELS
+    if isinstance(expected, str):
+        return None if isinstance(result, str) and result == expected else ""
+    wanted = None if isinstance(expected, tuple) else as_numbers(expected)
+    if wanted is not None:
+        got = as_numbers(result)
+        return KIND if got is None else _numbers_mismatch(got, wanted, rtol, atol)
+    if not isinstance(expected, tuple | list | np.ndarray):
+        return None if result == expected else ""
+    if not isinstance(result, tuple | list | np.ndarray | pd.Series):
+        return KIND
+    if getattr(result, "ndim", 1) == 0 or len(result) != len(expected):
+        return PARTS
+    slips = (mismatch(*pair, rtol, atol) for pair in zip(result, expected, strict=True))
+    return next((slip for slip in slips if slip is not None), None)
+
+
+def non_finite(result: Any) -> str:
+    """The slip for a result that holds NaN or infinity, or ""."""
+    values = as_numbers(result)
+    if values is None or np.isfinite(values).all():
+        return ""
+    return DIVERGED if (np.abs(values) > 1e100).any() else NOT_A_NUMBER
+
+
+def _numbers_mismatch(
+    got: NDArray[np.float64], wanted: NDArray[np.float64], rtol: float, atol: float | None
+) -> str | None:
+    size = float(np.abs(wanted[np.isfinite(wanted)]).max(initial=0))
+    # Rounding errors scale with the largest entry, so the small entries need that allowance.
+    slack = 1e-3 * rtol * size if atol is None else atol
+
+    def matches(target: NDArray[np.float64]) -> bool:
+        with np.errstate(all="ignore"):
+            close = np.abs(got - target) <= slack + rtol * np.abs(target)
+        return bool(np.where(np.isfinite(target), close, got == target).all())
+
+    if got.shape == wanted.shape and matches(wanted):
+        return None
+    if slip := non_finite(got):
+        return slip
+    if np.abs(got).max(initial=0) > 1e12 * max(size, 1):
+        return DIVERGED
+    if got.shape != wanted.shape:
+        return _shape_slip(got, wanted)
+    if matches(-wanted):
+        return SIGN
+    return TRUNCATED if got.any() and matches(np.trunc(wanted)) else ""
+
+
+def _shape_slip(got: NDArray[np.float64], wanted: NDArray[np.float64]) -> str:
+    if wanted.ndim == 0:
+        return BOXED if got.size == 1 else NOT_REDUCED
+    if got.ndim == 0:
+        return REDUCED
+    if wanted.ndim == 1 and got.shape in ((wanted.size, 1), (1, wanted.size)):
+        return COLUMN
+    return SHAPE

@@ -1,0 +1,66 @@
+"""Recognising a known mistake by the results that it gives."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, TypedDict
+
+import numpy as np
+import pandas as pd
+
+from linreg.compare import as_numbers
+from linreg.failures import Failure
+from linreg.plots import Plot
+
+Sketch = list[str | float]
+SAMPLE = 20  # values kept from each end of a long array
+
+
+class Symptom(TypedDict):
+    case: str
+    results: Sketch
+    message: str
+
+
+def symptom(failure: Failure, message: str) -> Symptom:
+    return {"case": failure.case, "results": sketch(failure.results), "message": message}
+
+
+def diagnose(failure: Failure, known: Iterable[Symptom]) -> str:
+    """The message of the known mistake that gives the same results, or ""."""
+    seen = sketch(failure.results)
+    for candidate in known:
+        if candidate["case"] == failure.case and _alike(seen, candidate["results"]):
+            return candidate["message"]
+    return ""
+
+
+def sketch(value: Any) -> Sketch:
+    """A short list that is the same for equal values, whatever container holds them."""
+    if isinstance(value, pd.DataFrame):
+        return [*map(str, value.columns), *sketch(value.to_numpy())]
+    if isinstance(value, Plot):
+        return sketch(
+            [value.x_ticks, value.y_ticks, value.grid, value.colour_limits, len(value.texts)]
+        )
+    if (numbers := as_numbers(value)) is not None:
+        flat = numbers.ravel()
+        if flat.size > 2 * SAMPLE:
+            with np.errstate(all="ignore"):
+                flat = np.array([*flat[:SAMPLE], *flat[-SAMPLE:], np.abs(flat).sum()])
+        return [str(numbers.shape), *flat.tolist()]
+    if isinstance(value, frozenset):
+        value = sorted(value, key=str)
+    if isinstance(value, np.ndarray | pd.Series):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return [f"{len(value)} parts", *(t for part in value[: 2 * SAMPLE] for t in sketch(part))]
+    return [str(value)[:200]]
+
+
+def _alike(first: Sketch, second: Sketch) -> bool:
+    def same(a: str | float, b: str | float) -> bool:
+        if isinstance(a, str) or isinstance(b, str) or math.isnan(a):
+            return str(a) == str(b)
+        return math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-9)
+
+    return len(first) == len(second) and all(map(same, first, second))
