@@ -19,3 +19,8 @@ c.GenerateAssignment.preprocessors = [
     "autograder.author.release.AddKit",
     "autograder.record.registry.RegisterCells",
 ]
+c.Autograde.exporter_class = "autograder.plugins.GradingExporter"
+c.Autograde.sanitize_preprocessors = []
+c.Autograde.autograde_preprocessors = []
+c.GenerateFeedback.exporter_class = "autograder.plugins.FeedbackExporter"
+c.GenerateFeedback.preprocessors = []

@@ -2,6 +2,7 @@
 
 import base64
 import itertools
+import math
 import numbers
 from collections.abc import Iterator, KeysView, Mapping, ValuesView
 from dataclasses import dataclass
@@ -75,9 +76,13 @@ def decode(data: Any) -> Any:
     match data:
         case None | bool() | int() | float() | str():
             return data
-        case ["array", str(dtype), list(shape), str(content)] if (
-            np.dtype(dtype).kind in ARRAY_KINDS
-        ):
+        case ["array", str(dtype), list(shape), str(content)]:
+            # An empty array can claim any shape, and would fill memory as a nested list.
+            if (
+                np.dtype(dtype).kind not in ARRAY_KINDS
+                or math.prod(int(n) or 1 for n in shape) > 1e7
+            ):
+                raise ValueError("an array of this kind or size cannot be checked")
             return np.frombuffer(base64.b64decode(content), dtype).reshape(shape).copy()
         case ["ellipsis"]:
             return ...
@@ -90,6 +95,8 @@ def decode(data: Any) -> Any:
         case ["dict", *items]:
             return dict(map(decode, items))
         case ["frame", index, names, *columns]:
+            if any(column[0] not in ("array", "list") for column in columns):
+                raise ValueError("a frame's columns must be sequences")
             frame = pd.DataFrame(dict(enumerate(map(decode, columns))), index=decode(index))
             frame.columns = decode(names)
             return frame

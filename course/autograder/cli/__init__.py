@@ -1,0 +1,33 @@
+"""The `linreg-course` command. Each handler imports what it needs, so that --help is instant."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from autograder.cli import authoring, grading, lms, overview
+from autograder.cli.commands import Commands
+from autograder.errors import GraderFault, UserError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="linreg-course", description="Release and grade the linear regression course."
+    )
+    commands = Commands(parser)
+    for group in (authoring, grading, lms, overview):
+        group.add(commands)
+    arguments = parser.parse_args(argv)
+    # nbgrader runs `alembic` to create a gradebook, also from an environment that is not active.
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    # The matrices are small, and every core already has a notebook of its own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        return arguments.handler(arguments) or 0
+    except (UserError, GraderFault, OSError) as error:
+        print(f"linreg-course: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("linreg-course: interrupted. Run the same command to finish.", file=sys.stderr)
+        return 130

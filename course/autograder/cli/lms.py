@@ -1,0 +1,5 @@
+from autograder.cli.commands import Commands
+
+
+def add(commands: Commands) -> None:
+    pass
