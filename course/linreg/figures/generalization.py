@@ -1,0 +1,229 @@
+"""Pictures for notebook 4, and the one split of the bike days that they all use."""
+
+from collections.abc import Callable
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from numpy.polynomial import Polynomial
+from numpy.typing import NDArray
+
+from linreg import datasets
+from linreg.examples import days
+from linreg.figures import BLUE, GREEN, GREY, INK, ORANGE, RED, thousands
+
+Array = NDArray[Any]
+
+FEW = 20  # training days in the small experiments
+DEGREES = range(1, 10)
+TEMPERATURE = "Temperature (°C)"
+TRAINING: dict[str, Any] = {"color": BLUE, "marker": "o"}
+VALIDATION: dict[str, Any] = {"color": ORANGE, "marker": "^"}
+
+
+def bike_split() -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """215 training days, 75 validation days and 75 test days, each part in shuffled order."""
+    from sklearn.model_selection import train_test_split
+
+    rest, test = train_test_split(datasets.bikes(), test_size=75, random_state=0)
+    train, validation = train_test_split(rest, test_size=75, random_state=0)
+    return train, validation, test
+
+
+def fit_curve(train: pd.DataFrame, degree: int) -> Polynomial:
+    return Polynomial.fit(train.temperature.to_numpy(), train.hires.to_numpy(), degree)
+
+
+def curve_error(curve: Polynomial, rows: pd.DataFrame) -> float:
+    from sklearn.metrics import root_mean_squared_error
+
+    return float(root_mean_squared_error(rows.hires.to_numpy(), curve(rows.temperature.to_numpy())))
+
+
+def draw_curve(ax: Axes, curve: Polynomial, train: pd.DataFrame, validation: pd.DataFrame) -> None:
+    t = np.linspace(-6, 33, 300)
+    ax.plot("temperature", "hires", data=validation, ls="", ms=4, label="validation", **VALIDATION)
+    ax.plot("temperature", "hires", data=train, ls="", ms=4.5, label="training", **TRAINING)
+    ax.plot(t, curve(t), color=INK)
+    ax.set(xlim=(-6, 33), ylim=(-500, 7500), xlabel=TEMPERATURE)
+    ax.set(xticks=[0, 10, 20, 30], yticks=[0, 2000, 4000, 6000])
+    ax.yaxis.set_major_formatter(thousands())
+
+
+def _score(y: Any, y_hat: Any) -> str:
+    from sklearn.metrics import r2_score
+
+    score = r2_score(y, y_hat)
+    return f"{score:,.{2 if score > -100 else 0}f}".replace("-", "−")
+
+
+def tss_beside_rss() -> None:
+    _, axes = plt.subplots(1, 2, figsize=(9, 3.6), sharey=True, layout="constrained")
+    t = np.array([-28, 7])
+    for ax, degree, title in zip(axes, (0, 1), ("The mean: TSS", "The line: RSS"), strict=True):
+        line, (squares, *_) = Polynomial.fit(days.x, days.y, degree, full=True)
+        ax.plot(t, line(t), color=INK)
+        ax.vlines(days.x, line(days.x), days.y, color=RED, lw=2.5)
+        ax.plot(days.x, days.y, ls="", **TRAINING)
+        for x, y in zip(days.x, days.y, strict=True):
+            miss = y - line(x)
+            label = f"{miss:+,.0f}".replace("-", "−")
+            offset = (0, 7 if miss > 0 else -15)
+            ax.annotate(label, (x, y), offset, textcoords="offset points", ha="center", size=9)
+        ax.set(title=f"{title} = {np.sum(squares):,.0f} MWh²", xlabel=TEMPERATURE)
+    axes[0].set(ylabel="Demand (MWh)", ylim=(13_000, 20_300))
+    axes[0].yaxis.set_major_formatter(thousands())
+    plt.show()
+
+
+def four_polynomials() -> None:
+    figure, axes = plt.subplots(2, 2, figsize=(9, 6), sharex=True, sharey=True)
+    figure.set_layout_engine("constrained")
+    t = np.linspace(-30, 6, 200)
+    for degree, ax in enumerate(axes.flat, start=1):
+        curve = Polynomial.fit(days.x, days.y, degree)
+        ax.axhspan(-35_000, 0, color="#f2f2f2", zorder=0)
+        ax.plot(t, curve(t), color=INK)
+        ax.plot(days.x, days.y, ls="", **TRAINING)
+        ax.plot(-30, curve(-30), "X", color=RED, ms=9)
+        label = f"{curve(-30):,.0f} MWh at −30 °C".replace("-", "−")
+        ax.annotate(
+            label, (-30, curve(-30)), (10, -22 if degree < 3 else 0), textcoords="offset points"
+        )
+        ax.text(6, -32_000, "negative demand", color=GREY, ha="right")
+        ax.set(title=f"Degree {degree}: training R² = {_score(days.y, curve(days.x))}")
+        ax.set(ylim=(-35_000, 32_000), xlabel=TEMPERATURE, ylabel="Demand (MWh)")
+        ax.yaxis.set_major_formatter(thousands())
+        ax.label_outer()
+    plt.show()
+
+
+def noise_scores(runs: int) -> Array:
+    """Training R² on a few days: a row for each run, a column for 0, 1, 2 … columns of noise."""
+    few = bike_split()[0].head(FEW)
+    columns = np.random.default_rng(0).normal(size=(runs, FEW, FEW))
+    columns[:, :, 0], columns[:, :, 1] = 1, few.temperature
+    # Once the columns are made perpendicular, each adds a share of its own to the fit.
+    shares = (few.hires.to_numpy() @ np.linalg.qr(columns)[0])[:, 1:] ** 2
+    return shares.cumsum(axis=1) / shares.sum(axis=1, keepdims=True)
+
+
+def noise_columns(adjust: Callable[[float, int, int], float] | None = None) -> None:
+    """Training R² as noise columns are added or, given `adjust(r2, m, p)`, its adjusted form."""
+    scores, name = noise_scores(runs=300), "Training R²"
+    if adjust is not None:
+        # With as many weights as rows, the adjustment divides by zero.
+        scores = np.array([[adjust(r2, FEW, p) for p, r2 in enumerate(s[:-1], 1)] for s in scores])
+        name = "Adjusted R²"
+    _, ax = plt.subplots(figsize=(7, 3.6), layout="constrained")
+    single, *_ = ax.plot(scores[:8].T, color=GREY, lw=0.8, alpha=0.7)
+    (mean,) = ax.plot(scores.mean(axis=0), lw=2.5, **TRAINING)
+    ax.legend([single, mean], ["one run", f"mean of {len(scores)} runs"], loc="lower left")
+    ax.set(title=f"{name} on {FEW} days of bike hires", ylabel=name, ylim=(0, 1.03))
+    ax.set(xlabel="Columns of random numbers beside temperature", xticks=range(0, FEW, 2))
+    plt.show()
+
+
+def three_parts() -> None:
+    _, ax = plt.subplots(figsize=(9, 2.2), layout="constrained")
+    parts = bike_split()
+    names = ("Training", "Validation", "Test")
+    ax.eventplot([part.day for part in parts], colors=[BLUE, ORANGE, GREEN], linelengths=0.7, lw=1)
+    ax.set_yticks(range(3), [f"{n}: {len(p)} days" for n, p in zip(names, parts, strict=True)])
+    ax.set(title="Every day has exactly one job", xlabel="Day of 2011", xlim=(0, 366))
+    ax.invert_yaxis()
+    plt.show()
+
+
+def three_fits() -> None:
+    train, validation, _ = bike_split()
+    few = train.head(FEW)
+    figure, axes = plt.subplots(1, 3, figsize=(9.5, 3.9), sharey=True, layout="constrained")
+    for ax, degree in zip(axes, (1, 3, 6), strict=True):
+        curve = fit_curve(few, degree)
+        draw_curve(ax, curve, few, validation)
+        seen, unseen = (_score(rows.hires, curve(rows.temperature)) for rows in (few, validation))
+        ax.set_title(f"Degree {degree}\nR²: training {seen}, validation {unseen}", size=10)
+    axes[0].set_ylabel("Hires a day")
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    plt.show()
+
+
+def error_by_degree() -> None:
+    train, validation, _ = bike_split()
+    few, top = train.head(FEW), 2000
+    curves = [fit_curve(few, degree) for degree in DEGREES]
+    seen, unseen = ([curve_error(curve, rows) for curve in curves] for rows in (few, validation))
+    _, ax = plt.subplots(figsize=(7.5, 4), layout="constrained")
+    ax.plot(DEGREES, seen, **TRAINING)
+    ax.plot(DEGREES, unseen, ls="--", **VALIDATION)
+    ax.text(1, seen[0] - 250, "training")
+    ax.text(1, unseen[0] + 80, "validation")
+    for degree, error in zip(DEGREES, unseen, strict=True):
+        if error > top:
+            ax.text(degree, top - 20, f"↑\n{error:,.0f}", ha="center", va="top", size=9)
+    best = int(np.argmin(unseen))
+    ax.annotate(
+        f"lowest: {unseen[best]:,.0f}",
+        (DEGREES[best], unseen[best]),
+        (DEGREES[best], unseen[best] + 400),
+        ha="center",
+        arrowprops={"arrowstyle": "->", "shrinkB": 6},
+    )
+    ax.set(title=f"Polynomials fitted to {FEW} days", xlabel="Degree", ylabel="RMSE (hires a day)")
+    ax.set(xlim=(0.6, 9.6), ylim=(0, top), xticks=DEGREES)
+    ax.yaxis.set_major_formatter(thousands())
+    plt.show()
+
+
+def folds(m: int = 290, k: int = 5) -> None:
+    _, ax = plt.subplots(figsize=(8, 2.7), layout="constrained")
+    width = m / k
+    for turn, fold in np.ndindex(k, k):
+        held = turn == fold
+        ax.barh(turn, width, left=fold * width, color=ORANGE if held else BLUE, ec="white")
+        style: dict[str, Any] = {"color": INK, "weight": "bold"} if held else {"color": "white"}
+        ax.text(
+            (fold + 0.5) * width,
+            turn,
+            "score" if held else "fit",
+            ha="center",
+            va="center",
+            **style,
+        )
+    ax.set_yticks(range(k), [f"Round {turn + 1}" for turn in range(k)])
+    ax.set(title=f"{k}-fold cross-validation", xlabel="Row", xlim=(0, m))
+    ax.set_xticks(np.linspace(0, m, k + 1))
+    ax.invert_yaxis()
+    plt.show()
+
+
+def percentage_misses(y: Any, y_hat: Any) -> None:
+    _, axes = plt.subplots(1, 2, figsize=(9, 3.4), layout="constrained")
+    misses = np.abs(np.subtract(y, y_hat))
+    panels = [(misses, "in hires", "hires"), (misses / y * 100, "in percent", "% of actual hires")]
+    for ax, (values, title, unit) in zip(axes, panels, strict=True):
+        ax.plot(y, values, ls="", ms=5, **VALIDATION)
+        ax.set(title=f"Misses {title}", xlabel="Actual hires that day", ylabel=f"Miss ({unit})")
+        ax.set(xlim=(0, None), ylim=(0, None))
+        ax.xaxis.set_major_formatter(thousands())
+        ax.yaxis.set_major_formatter(thousands())
+    plt.show()
+
+
+def quartet() -> None:
+    table = datasets.anscombe()
+    _, axes = plt.subplots(2, 2, figsize=(8, 5.4), sharex=True, sharey=True, layout="constrained")
+    ends = np.array([3, 20])
+    for number, ax in enumerate(axes.flat, start=1):
+        x, y = table[f"x{number}"], table[f"y{number}"]
+        line = Polynomial.fit(x, y, 1).convert()
+        ax.plot(ends, line(ends), color=INK)
+        ax.plot(x, y, ls="", **TRAINING)
+        formula = f"ŷ = {line.coef[0]:.2f} + {line.coef[1]:.3f}x"
+        ax.set(title=f"Set {number}: {formula}, R² = {_score(y, line(x))}")
+        ax.set(xlabel="x (no unit)", ylabel="y (no unit)", xticks=[5, 10, 15, 20])
+        ax.label_outer()
+    plt.show()
