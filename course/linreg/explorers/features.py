@@ -26,7 +26,7 @@ def draw(intercept: float, slope: float, gap: float) -> Figure:
     figures.draw_two_lines(ax, theta)
     fitted = figures.heights(theta, *days.X.T)
     figures.draw_squares(ax, days.x, days.y, fitted)
-    ax.legend(loc="upper right")
+    figures.legend(ax)
     area, least = math.dist(days.y, fitted) ** 2, np.linalg.lstsq(days.H, days.y, rcond=None)[1][0]
     figure.text(0.12, 0.94, f"RSS = {area:,.0f} MWh²", size=13, weight="bold")
     figure.text(0.12, 0.89, f"With all three weights free, the least possible is {least:,.0f}.")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -64,17 +64,19 @@ def draw_two_lines(ax: Axes, theta: Weights) -> None:
         ax.plot(ends, heights(theta, ends, kind.flag), kind.dashes, color=kind.colour)
 
 
-def draw_squares(ax: Axes, x: Array, y: Array, fitted: Array) -> list[Rectangle]:
+def draw_squares(ax: Axes, x: Array, y: Array, fitted: Array) -> None:
     """A square on each miss, on the side that a falling line leaves free. Set the limits first."""
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
     x_per_y = (right - left) / (top - bottom) * ax.bbox.height / ax.bbox.width
-    squares = []
     for position, start, end in zip(x, fitted, y, strict=True):
         side = end - start
-        square = Rectangle((position, start), side * x_per_y, side, fc=(RED, 0.2), ec=RED)
-        ax.add_patch(square)
-        squares.append(square)
-    return squares
+        ax.add_patch(Rectangle((position, start), side * x_per_y, side, fc=(RED, 0.2), ec=RED))
+    ax.vlines(x, fitted, y, RED, linewidth=2.5)
+
+
+def legend(ax: Axes, corner: Literal["upper right", "lower left"] = "upper right") -> None:
+    """Framed, so that its markers are not taken for days."""
+    ax.legend(loc=corner, frameon=True, framealpha=1)
 
 
 def _fit(y: Array, *columns: Array) -> tuple[Array, float]:
@@ -95,6 +97,7 @@ def pencil_squares() -> None:
             side = height - y
             ax.add_patch(Rectangle((x, y), side, side, fc=(RED, 0.2), ec=RED))
             ax.text(x + side / 2, y + side / 2, f"{side**2:.0f}", ha="center", va="center")
+        ax.vlines(pencil.x, fitted, pencil.y, RED, linewidth=2.5)
         ax.plot([0, 3.4], heights(theta, [0, 3.4]), color=INK)
         ax.scatter(pencil.x, pencil.y, 45, BLUE, zorder=3)
         area = math.dist(pencil.y, fitted) ** 2
@@ -122,7 +125,7 @@ def line_with_residuals() -> None:
             va="bottom" if above else "top",
         )
     ax.set_title("The least-squares line, and what it misses")
-    ax.legend(loc="upper right")
+    legend(ax)
     plt.show()
 
 
@@ -208,25 +211,27 @@ def matrix_product() -> None:
 
 
 def residual_squares() -> None:
-    _, ax = plt.subplots(figsize=(7, 4.4))
+    _, ax = plt.subplots(figsize=(7.5, 4.4))
     draw_days(ax)
+    ax.set_xlim(-34, 9)
     draw_two_lines(ax, days.guess)
     fitted = heights(days.guess, *days.X.T)
-    squares = draw_squares(ax, days.x, days.y, fitted)
-    for day, square in enumerate(squares, 1):
-        side = square.get_height()
+    draw_squares(ax, days.x, days.y, fitted)
+    # In points, each chosen to keep its label clear of the lines.
+    offsets = [(25, -2), (24, 17), (-42, -3), (-6, -19), (22, -14)]
+    for row, offset in enumerate(offsets):
         ax.annotate(
-            f"day {day}: {number(side, '+,.0f')}",
-            (square.get_center()[0], days.y[day - 1]),
-            (-10 if day == 4 else 0, 7 if side > 0 else -7),
+            f"day {row + 1}\n{number(days.y[row] - fitted[row], '+,.0f')}",
+            (days.x[row], days.y[row]),
+            offset,
             textcoords="offset points",
             ha="center",
-            va="bottom" if side > 0 else "top",
+            va="center",
             size=9,
         )
     area = math.dist(days.y, fitted) ** 2
     ax.set_title(f"The guess's residuals as squares: total area {area:,.0f} MWh²")
-    ax.legend(loc="upper right")
+    legend(ax)
     plt.show()
 
 
@@ -236,7 +241,7 @@ def one_line_or_two() -> None:
     draw_days(left)
     left.plot(left.get_xlim(), heights(one, left.get_xlim()), color=INK)
     left.set_title(f"Temperature alone\nslope {number(one[1], '.2f')} MWh per °C")
-    left.legend(loc="lower left")
+    legend(left, "lower left")
     draw_days(right)
     draw_two_lines(right, two)
     low, high = heights(two, -17, [0, 1])
@@ -260,7 +265,7 @@ def bike_lines(bikes: pd.DataFrame) -> None:
             x[rows], y[rows], 16, kind.colour, marker=kind.marker, alpha=0.7, lw=0, label=label
         )
         right.plot(ends, heights(two[0], ends, kind.flag), kind.dashes, color=INK)
-    right.legend(loc="upper left", markerscale=1.6, reverse=True)
+    right.legend(loc="upper left", frameon=True, markerscale=1.6, reverse=True)
     for ax, name, (theta, r2) in [
         (left, "Temperature alone", one),
         (right, "With working day", two),
