@@ -1,0 +1,233 @@
+"""The pictures of notebook 5."""
+
+from collections.abc import Mapping, Sequence
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from numpy.polynomial import Polynomial
+
+from linreg.failures import Failure
+from linreg.figures import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
+from linreg.figures.housing_checks import BANDS, FEATURES, TOO_GOOD, Model, split_errors, tracts
+from linreg.notices import Notice, Status, show
+
+CAP = 50
+LABELS = {
+    "MEDV": "MEDV (thousands of dollars)",
+    "LSTAT": "LSTAT (percent)",
+    "RM": "RM (rooms per dwelling)",
+    "INDUS": "INDUS (percent of acres)",
+    "NOX": "NOX (parts per 10 million)",
+    "RAD": "RAD (index of highway access)",
+    "TAX": "TAX (dollars per 10,000 of value)",
+}
+RMSE_LABEL = "Test RMSE (thousands of dollars)"
+POINTER = {"arrowstyle": "->", "color": INK}
+
+
+def _signed(value: float) -> str:
+    return f"{value:.2f}".replace("-", "−")
+
+
+def _dots(ax: Axes, x: pd.Series, y: pd.Series) -> None:
+    """A scatter plot in which the tracts at the cap stand out."""
+    capped = tracts()["MEDV"] == CAP
+    ax.scatter(x[~capped], y[~capped], s=10, color=BLUE, alpha=0.45, linewidths=0)
+    ax.scatter(x[capped], y[capped], s=24, color=RED, marker="^", linewidths=0, label="at the cap")
+
+
+def b_parabola() -> None:
+    """B against the share that it was made from."""
+    share = np.linspace(0, 1, 201)
+    parabola = 1000 * Polynomial.fromroots([0.63, 0.63])
+    _, ax = plt.subplots(figsize=(6.5, 3.2), layout="constrained")
+    ax.plot(share, parabola(share))
+    twins = np.array([0.3, 0.96])
+    ax.plot(twins, parabola(twins), "o--", color=RED)
+    ax.text(0.63, 122, "shares of 0.30 and 0.96\nboth give B = 108.9", ha="center")
+    ax.set(xlabel="Share of Black residents (not in the file)", ylabel="B (no unit)")
+    ax.set_title("B cannot always be turned back into the share")
+    plt.show()
+
+
+def prices() -> None:
+    """The histogram of MEDV, with its quartiles and its cap."""
+    price = tracts()["MEDV"]
+    _, ax = plt.subplots(figsize=(7, 3.6), layout="constrained")
+    bins = np.arange(5, 52).tolist()
+    ax.hist(price[price < CAP], bins, color=BLUE, edgecolor="white")
+    ax.hist(price[price == CAP], bins, color=RED, edgecolor="white", hatch="///")
+    low, median, high = price.quantile([0.25, 0.5, 0.75])
+    ax.plot([low, median, high], [42] * 3, "|-", color=INK, markersize=9)
+    ax.text(median, 44, f"quartiles {low:.1f}, {median:.1f}, {high:.1f}", ha="center")
+    ax.annotate("exactly 50.0", (50.3, 16.5), (43, 26), arrowprops=POINTER, ha="center")
+    ax.set(xlabel=LABELS["MEDV"], ylabel="Tracts", ylim=(0, 49))
+    ax.set_title("Prices thin out, and then pile up")
+    plt.show()
+
+
+def correlation_gallery() -> None:
+    """Made-up clouds of points with their correlations."""
+    rng = np.random.default_rng(3)
+    x = np.linspace(-1, 1, 120)
+    noise = rng.normal(size=x.size)
+    clouds = [x + 0.15 * noise, -x + 0.6 * noise, noise, x**2 + 0.06 * noise]
+    _, axes = plt.subplots(1, 4, figsize=(8.5, 2.4), layout="constrained")
+    for ax, y in zip(axes, clouds, strict=True):
+        ax.scatter(x, y, s=9, alpha=0.7, linewidths=0)
+        ax.set(xticks=[], yticks=[], xlabel="x (made up)", ylabel="y")
+        ax.set_title(f"r = {_signed(np.corrcoef(x, y)[0, 1])}")
+    plt.show()
+
+
+def overlaps() -> None:
+    """Two strongly correlated pairs of features that look nothing alike."""
+    table = tracts()
+    _, axes = plt.subplots(1, 2, figsize=(8.5, 3.6), layout="constrained")
+    for ax, (x, y) in zip(axes, [("INDUS", "NOX"), ("RAD", "TAX")], strict=True):
+        spots = table.groupby([x, y]).size().reset_index(name="tracts")
+        ax.scatter(spots[x], spots[y], s=8 * spots["tracts"], alpha=0.5, linewidths=0)
+        ax.set(xlabel=LABELS[x], ylabel=LABELS[y])
+        ax.set_title(f"{x} and {y}: r = {_signed(table[x].corr(table[y]))}")
+        ax.margins(0.1)
+    crowd = f"{(table['RAD'] == 24).sum()} tracts\non one spot"
+    axes[1].annotate(crowd, (23, 620), (19, 440), arrowprops=POINTER, ha="center")
+    plt.show()
+
+
+def shapes() -> None:
+    """Price against the two strongest features, each with a straight and a curved fit."""
+    table = tracts()
+    price = table["MEDV"]
+    _, axes = plt.subplots(1, 2, figsize=(8.5, 3.9), sharey=True, layout="constrained")
+    for ax, name in zip(axes, ["LSTAT", "RM"], strict=True):
+        x = table[name]
+        grid = np.linspace(x.min(), x.max(), 100)
+        _dots(ax, x, price)
+        ax.plot(grid, Polynomial.fit(x, price, 1)(grid), "--", color=INK, label="straight line")
+        if name == "LSTAT":
+            curve, label = Polynomial.fit(np.log(x), price, 1)(np.log(grid)), "with log LSTAT"
+        else:
+            curve, label = Polynomial.fit(x, price, 2)(grid), "with RM²"
+        ax.plot(grid, curve, color=ORANGE, linewidth=2.5, label=label)
+        ax.set(xlabel=LABELS[name], ylim=(-5, 60))
+        ax.set_title(f"{name}: r = {_signed(x.corr(price))}")
+        ax.legend(loc="upper right" if name == "LSTAT" else "lower right", borderaxespad=0)
+    axes[0].set_ylabel(LABELS["MEDV"])
+    plt.show()
+
+
+def split_scores(scores: Mapping[str, Sequence[float]]) -> None:
+    """Each model's test RMSE on each split, with a line joining the scores of one split."""
+    table = pd.DataFrame(scores)
+    places = np.arange(len(scores))
+    _, ax = plt.subplots(figsize=(7, 3.9), layout="constrained")
+    lines = ax.plot(places, table.T, "o-", color=BLUE, alpha=0.3, markersize=4, linewidth=0.8)
+    means = ax.plot(places, table.mean(), "D-", color=RED, markersize=8, linewidth=2.5)
+    ax.legend([lines[0], means[0]], ["one split", f"mean of {len(table)}"], loc="lower left")
+    ax.set_xticks(places, list(scores))
+    ax.set(ylabel=RMSE_LABEL, xlim=(-0.4, places[-1] + 0.4))
+    ax.set_title("The split matters as much as the model")
+    plt.show()
+
+
+def diagnostics(actual: pd.Series, predicted: Mapping[str, Sequence[float]]) -> None:
+    """For each model, a column: actual against predicted prices, and the residuals below."""
+    _, axes = plt.subplots(
+        2, len(predicted), figsize=(8.5, 6.4), sharex=True, sharey="row", layout="constrained"
+    )
+    for (top, bottom), (name, values) in zip(axes.T, predicted.items(), strict=True):
+        guess = pd.Series(values, index=actual.index)
+        miss = actual.sub(guess)
+        _dots(top, guess, actual)
+        top.plot([0, CAP], [0, CAP], "--", color=INK, linewidth=1, label="perfect prediction")
+        top.set_title(name)
+        _dots(bottom, guess, miss)
+        bottom.axhline(0, linestyle="--", color=INK, linewidth=1)
+        tenths = pd.qcut(guess, 10, labels=False)
+        trend = guess.groupby(tenths).mean(), miss.groupby(tenths).mean()
+        (line,) = bottom.plot(*trend, "s-", color=ORANGE, markeredgecolor=INK, linewidth=2)
+        bottom.set_xlabel("Predicted MEDV (thousands of dollars)")
+    axes[0, 0].set_ylabel("Actual MEDV (thousands of dollars)")
+    axes[1, 0].set_ylabel("Residual (thousands of dollars)")
+    axes[0, -1].legend(loc="lower right")
+    axes[1, -1].legend([line], ["mean residual of each tenth of the tracts"], loc="lower left")
+    plt.show()
+
+
+def interaction(feature: str, other: str) -> None:
+    """Price against `feature`, for the tracts below and above the median of `other`."""
+    table = tracts()
+    middle = table[other].median()
+    high = table[other] > middle
+    halves = [(table[~high], "≤", BLUE, "o", "-"), (table[high], ">", RED, "x", "--")]
+    _, ax = plt.subplots(figsize=(7, 4), layout="constrained")
+    for half, sign, colour, marker, dashes in halves:
+        x, price = half[feature], half["MEDV"]
+        ax.scatter(x, price, s=12, color=colour, marker=marker, alpha=0.55, linewidths=0.8)
+        if x.nunique() > 1:
+            line = Polynomial.fit(x, price, 1)
+            label = f"{other} {sign} {middle:.4g}: slope {_signed(line.deriv()(0))}"
+            ax.plot(*line.linspace(2), dashes, color=colour, linewidth=2.5, label=label)
+    ax.set(xlabel=LABELS.get(feature, feature), ylabel=LABELS["MEDV"], ylim=(0, 64))
+    ax.set_title(f"Does the slope of {feature} depend on {other}?")
+    ax.legend(loc="upper center", ncols=2)
+    plt.show()
+
+
+def estimate_band(model: Model, rounds: int = 3) -> None:
+    """Score `model` as the hidden tests do, on practice splits, and show it among the bands."""
+    rng = np.random.default_rng(5)
+    try:
+        means = [float(np.mean([*split_errors(model, rng)])) for _ in range(rounds)]
+    except Failure as failure:
+        show(Notice(Status.WRONG, (str(failure),)))
+        return
+    mean = float(np.mean(means))
+    reached = sum(TOO_GOOD < mean < limit for limit in BANDS)
+    print(f"Mean test RMSE {mean:.2f}: that reaches {reached} of the {len(BANDS)} bands.")
+    _, ax = plt.subplots(figsize=(7, 2.1), layout="constrained")
+    for number, limit in enumerate(BANDS, 1):
+        ax.axvspan(TOO_GOOD, limit, color=GREEN, alpha=0.1, linewidth=0)
+        ax.axvline(limit, color=GREY, linewidth=1)
+        ax.text(limit - 0.04, 0.95, f"band {number}\nbelow {limit}", ha="right", va="top")
+    ax.scatter(means, np.linspace(0.12, 0.5, rounds), color=INK, zorder=3)
+    ax.set(xlabel="Mean test RMSE (thousands of dollars)", ylim=(0, 1), yticks=[])
+    ax.set_xlim(min(TOO_GOOD, *means) - 0.1, max(BANDS[0], *means) + 0.4)
+    ax.spines["left"].set_visible(False)
+    ax.set_title("Your model: a dot for each set of ten splits")
+    plt.show()
+
+
+def penalties() -> None:
+    """The twelve standardised weights as an L2 and an L1 penalty grow."""
+    from sklearn.linear_model import Ridge, lasso_path
+    from sklearn.preprocessing import scale
+
+    table = tracts()
+    scaled, price = scale(table[FEATURES]), scale(table["MEDV"], with_std=False)
+    ridge_strengths, lasso_strengths = np.logspace(0, 5, 30), np.logspace(4, 0, 60)
+    ridge = [Ridge(strength).fit(scaled, price).coef_ for strength in ridge_strengths]
+    # scikit-learn's lasso divides the RSS by 2m.
+    lasso = lasso_path(scaled, price, alphas=lasso_strengths / (2 * len(table)))[1]
+    panels = [
+        ("Ridge (L2): weights fade towards zero", ridge_strengths, np.transpose(ridge)),
+        ("Lasso (L1): weights drop to zero", lasso_strengths, lasso),
+    ]
+    named = {"RM": (BLUE, "-"), "PTRATIO": (GREEN, "-."), "DIS": (PURPLE, ":")}
+    named["LSTAT"] = RED, "--"
+    _, axes = plt.subplots(1, 2, figsize=(8.5, 3.7), sharey=True, layout="constrained")
+    for ax, (title, strengths, paths) in zip(axes, panels, strict=True):
+        for name, path in zip(FEATURES, paths, strict=True):
+            if name in named:
+                colour, dashes = named[name]
+                ax.plot(strengths, path, dashes, color=colour, linewidth=2, label=name)
+            else:
+                ax.plot(strengths, path, color=GREY, alpha=0.5, linewidth=0.8, zorder=1)
+        ax.set(xscale="log", xlabel="Strength of the penalty, λ")
+        ax.set_title(title)
+    axes[0].set_ylabel("Weight (thousands of dollars\nper standard deviation)")
+    axes[0].legend(loc="lower right")
+    plt.show()
