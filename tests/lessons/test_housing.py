@@ -61,7 +61,7 @@ def test_summaries():
     assert says(f"RMSE of about {round(1000 * PRICE.std(ddof=0), -2):,.0f} dollars")
     assert says(f"from {PRICE.min():.0f} to {PRICE.max():.0f}")
     assert says(f"from {FILE.RM.min():.3f} to {FILE.RM.max():.3f}")
-    assert all(f"{quartile:.3f}\n" in PRINTED for quartile in np.percentile(PRICE, [25, 50, 75]))
+    assert all(f"{quartile:.4f}\n" in PRINTED for quartile in np.percentile(PRICE, [25, 50, 75]))
     assert says(f"the {sum(PRICE == 50)} capped tracts")
 
 
@@ -112,11 +112,12 @@ def test_the_explorer_draws_with_few_rows(ticked):
 
 def test_the_lone_residual():
     folds = KFold(5, shuffle=True, random_state=0)
-    plain, curved = (
+    plain, squared, curved = (
         PRICE - cross_val_predict(LinearRegression(), inputs, PRICE, cv=folds)
-        for inputs in (FILE[FEATURES], CURVED)
+        for inputs in (FILE[FEATURES], CURVED[[*FEATURES, "b"]], CURVED)
     )
-    assert plain.idxmin() == curved.idxmin() and curved.min() < plain.min()
+    assert plain.idxmin() == curved.idxmin() == squared.idxmin()
+    assert max(squared.min(), curved.min()) < plain.min()
     assert says(f"the tract with {FILE.RM[curved.idxmin()]} rooms")
     assert PRICE[plain.idxmax()] == PRICE[curved.idxmax()] == 50
 
