@@ -379,6 +379,18 @@ def choose_degree(t_train, y_train, t_validation, y_validation, degrees):
     return best
 
 
+@right("lstsq on the powers and a column of ones")
+def choose_degree(t_train, y_train, t_validation, y_validation, degrees):
+    errors = []
+    for degree in degrees:
+        H, H_new = (
+            np.insert(polynomial_features(t, degree), 0, 1, axis=1) for t in (t_train, t_validation)
+        )
+        theta = np.linalg.lstsq(H, y_train, rcond=None)[0]
+        errors.append(np.sqrt(np.mean((y_validation - H_new @ theta) ** 2)))
+    return degrees[errors.index(min(errors))]
+
+
 @right("np.polyfit")
 def choose_degree(t_train, y_train, t_validation, y_validation, degrees):
     fits = [np.polyfit(t_train, y_train, degree) for degree in degrees]
@@ -598,7 +610,7 @@ q_from_rmse = wrong(0.6, "That is the ratio of two roots. R² is 1 less a ratio 
 q_from_rmse = wrong(0.16, "The squaring comes before the subtraction from 1, not after it.")
 q_from_rmse = right(1 - 300**2 / 500**2, "left as a calculation")
 
-q_more_days = wrong("a", "Ten weights can follow 20 days much more closely than they can 215.")
+q_more_days = wrong("a", "Ten weights can follow 30 days much more closely than they can 215.")
 q_more_days = wrong("b", "That is what a higher degree does. More rows tie a flexible curve down.")
 q_more_days = wrong("d", "More rows are harder to fit, but they leave less room to chase noise.")
 q_more_days = right("C", "a capital letter")

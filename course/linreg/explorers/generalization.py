@@ -15,7 +15,7 @@ from linreg.figures.generalization import (
     fit_curve,
 )
 
-SIZES = (10, 15, FEW, 30, 50, 100, 215)
+SIZES = (10, 15, 20, FEW, 50, 100, 215)
 TALLEST = 2000  # hires: a bar stops here, and its label gives the true figure
 
 _split = functools.cache(bike_split)
@@ -28,7 +28,7 @@ def draw(degree: float, training_days: int) -> Figure:
     errors = [curve_error(curve, rows) for rows in (train, validation)]
 
     figure = Figure(figsize=(8, 3.8))
-    left = figure.add_axes((0.09, 0.14, 0.6, 0.76))
+    left = figure.add_axes((0.1, 0.14, 0.59, 0.76))
     draw_curve(left, curve, train, validation)
     left.set(title=f"Degree {degree:.0f}, {training_days} training days", ylabel="Hires a day")
     figure.legend(

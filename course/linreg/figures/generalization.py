@@ -16,7 +16,7 @@ from linreg.figures import BLUE, GREEN, GREY, INK, ORANGE, RED, thousands
 
 Array = NDArray[Any]
 
-FEW = 20  # training days in the small experiments
+FEW = 30  # training days in the small experiments
 DEGREES = range(1, 10)
 TEMPERATURE = "Temperature (°C)"
 TRAINING: dict[str, Any] = {"color": BLUE, "marker": "o"}
@@ -44,8 +44,8 @@ def curve_error(curve: Polynomial, rows: pd.DataFrame) -> float:
 
 def draw_curve(ax: Axes, curve: Polynomial, train: pd.DataFrame, validation: pd.DataFrame) -> None:
     t = np.linspace(-6, 33, 300)
-    ax.plot("temperature", "hires", data=validation, ls="", ms=4, label="validation", **VALIDATION)
-    ax.plot("temperature", "hires", data=train, ls="", ms=4.5, label="training", **TRAINING)
+    ax.plot(validation.temperature, validation.hires, ls="", ms=4, label="validation", **VALIDATION)
+    ax.plot(train.temperature, train.hires, ls="", ms=4.5, label="training", **TRAINING)
     ax.plot(t, curve(t), color=INK)
     ax.set(xlim=(-6, 33), ylim=(-500, 7500), xlabel=TEMPERATURE)
     ax.set(xticks=[0, 10, 20, 30], yticks=[0, 2000, 4000, 6000])
@@ -56,7 +56,7 @@ def _score(y: Any, y_hat: Any) -> str:
     from sklearn.metrics import r2_score
 
     score = r2_score(y, y_hat)
-    return f"{score:,.{2 if score > -100 else 0}f}".replace("-", "−")
+    return f"{score:,.{2 if score > -10 else 0}f}".replace("-", "−")
 
 
 def tss_beside_rss() -> None:
@@ -70,7 +70,8 @@ def tss_beside_rss() -> None:
         for x, y in zip(days.x, days.y, strict=True):
             miss = y - line(x)
             label = f"{miss:+,.0f}".replace("-", "−")
-            offset = (0, 7 if miss > 0 else -15)
+            # The three warm days are close together, so their labels lean apart.
+            offset = (np.clip(3 * x, -9, 9), 7 if miss > 0 else -15)
             ax.annotate(label, (x, y), offset, textcoords="offset points", ha="center", size=9)
         ax.set(title=f"{title} = {np.sum(squares):,.0f} MWh²", xlabel=TEMPERATURE)
     axes[0].set(ylabel="Demand (MWh)", ylim=(13_000, 20_300))
@@ -122,7 +123,7 @@ def noise_columns(adjust: Callable[[float, int, int], float] | None = None) -> N
     (mean,) = ax.plot(scores.mean(axis=0), lw=2.5, **TRAINING)
     ax.legend([single, mean], ["one run", f"mean of {len(scores)} runs"], loc="lower left")
     ax.set(title=f"{name} on {FEW} days of bike hires", ylabel=name, ylim=(0, 1.03))
-    ax.set(xlabel="Columns of random numbers beside temperature", xticks=range(0, FEW, 2))
+    ax.set(xlabel="Columns of random numbers beside temperature", xticks=range(0, FEW, 4))
     plt.show()
 
 
@@ -153,27 +154,30 @@ def three_fits() -> None:
 
 def error_by_degree() -> None:
     train, validation, _ = bike_split()
-    few, top = train.head(FEW), 2000
+    few, top = train.head(FEW), 1500
     curves = [fit_curve(few, degree) for degree in DEGREES]
     seen, unseen = ([curve_error(curve, rows) for curve in curves] for rows in (few, validation))
     _, ax = plt.subplots(figsize=(7.5, 4), layout="constrained")
     ax.plot(DEGREES, seen, **TRAINING)
     ax.plot(DEGREES, unseen, ls="--", **VALIDATION)
-    ax.text(1, seen[0] - 250, "training")
-    ax.text(1, unseen[0] + 80, "validation")
+    ax.text(1, seen[0] + 35, "training")
+    ax.text(1, unseen[0] + 35, "validation")
     for degree, error in zip(DEGREES, unseen, strict=True):
         if error > top:
             ax.text(degree, top - 20, f"↑\n{error:,.0f}", ha="center", va="top", size=9)
+    ax.text(1, 540, "← underfits", color=GREY, style="italic")
+    ax.text(9, 540, "overfits →", color=GREY, style="italic", ha="right")
+    ax.text(7, top - 170, "validation, off the chart", ha="center", color=GREY)
     best = int(np.argmin(unseen))
     ax.annotate(
         f"lowest: {unseen[best]:,.0f}",
         (DEGREES[best], unseen[best]),
-        (DEGREES[best], unseen[best] + 400),
+        (DEGREES[best] - 0.3, unseen[best] + 220),
         ha="center",
         arrowprops={"arrowstyle": "->", "shrinkB": 6},
     )
     ax.set(title=f"Polynomials fitted to {FEW} days", xlabel="Degree", ylabel="RMSE (hires a day)")
-    ax.set(xlim=(0.6, 9.6), ylim=(0, top), xticks=DEGREES)
+    ax.set(xlim=(0.6, 9.6), ylim=(500, top), xticks=DEGREES)
     ax.yaxis.set_major_formatter(thousands())
     plt.show()
 
@@ -205,7 +209,7 @@ def percentage_misses(y: Any, y_hat: Any) -> None:
     misses = np.abs(np.subtract(y, y_hat))
     panels = [(misses, "in hires", "hires"), (misses / y * 100, "in percent", "% of actual hires")]
     for ax, (values, title, unit) in zip(axes, panels, strict=True):
-        ax.plot(y, values, ls="", ms=5, **VALIDATION)
+        ax.plot(y, values, ls="", ms=5, clip_on=False, **VALIDATION)
         ax.set(title=f"Misses {title}", xlabel="Actual hires that day", ylabel=f"Miss ({unit})")
         ax.set(xlim=(0, None), ylim=(0, None))
         ax.xaxis.set_major_formatter(thousands())
