@@ -3,15 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from nbgrader.utils import setenv
-
 from autograder.author.bank import Bank, read_bank, symptoms
 from autograder.author.mutants import mutants
 from autograder.author.release import student_files
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.hidden import SEED_VARIABLE
-from autograder.judge.examiner import Examiner
+from autograder.judge.examiner import Examiner, variable
 from autograder.lesson import Exercise, Lesson
 from linreg.checks import VISIBLE
 from linreg.diagnosis import diagnose
@@ -80,7 +78,7 @@ def _verdicts_hold(
     for right, source, text in answers:
         proof.counts["right" if right else "wrong"] += 1
         for seed in range(seeds):
-            with setenv(**{SEED_VARIABLE: str(seed)}):
+            with variable(SEED_VARIABLE, str(seed)):
                 failure = examiner.first_failure(exercise, examiner.answer(exercise, source))
             if right and failure:
                 proof.faults.append(

@@ -3,15 +3,28 @@
 import ast
 import contextlib
 import io
+import os
 from collections.abc import Iterator
 from types import CodeType
 from typing import Any
 
-from nbgrader.utils import setenv
-
 from autograder.errors import GraderFault, NeedsPerson, UserError
 from autograder.lesson import Exercise, Lesson, Test
 from linreg.failures import Failure
+
+
+@contextlib.contextmanager
+def variable(name: str, value: str) -> Iterator[None]:
+    """Set an environment variable for a while. nbgrader's `setenv` leaves it set after an error."""
+    before = os.environ.get(name)
+    os.environ[name] = value
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ[name]
+        else:
+            os.environ[name] = before
 
 
 class Examiner:
@@ -64,7 +77,7 @@ class Examiner:
     @contextlib.contextmanager
     def _as_grader(self) -> Iterator[None]:
         with (
-            setenv(NBGRADER_EXECUTION="autograde"),
+            variable("NBGRADER_EXECUTION", "autograde"),
             contextlib.chdir(self.lesson.path.parent),
             contextlib.redirect_stdout(io.StringIO()),
         ):

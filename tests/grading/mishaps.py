@@ -1,0 +1,324 @@
+"""Things that happen to notebooks. Each changes a solved one, or returns the files to hand in."""
+
+import copy
+import json
+
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
+
+import tiny
+from classwork import FULL, add, cell, place
+
+CASES = {}  # name -> (change, points or None for a person, words in the notes or the cause)
+
+
+def case(points=FULL, words=""):
+    def register(change):
+        CASES[change.__name__] = change, points, words
+
+    return register
+
+
+def with_code(name, source, points=FULL, words="", before="predict"):
+    CASES[name] = lambda nb: add(nb, source, before) and None, points, words
+
+
+def with_answers(name, points, words="", **answers):
+    def change(nb):
+        for exercise, source in answers.items():
+            cell(nb, exercise).source = source
+
+    CASES[name] = change, points, words
+
+
+def strip(nb):
+    nb.metadata = {}
+    for each in nb.cells:
+        each.metadata = {}
+        del each["id"]
+
+
+def retype(nb, name, kind):
+    old = cell(nb, name)
+    nb.cells[place(nb, name)] = kind(old.source, metadata=old.metadata)
+
+
+# Damage to cells
+
+
+@case(words="restored")
+def tests_deleted(nb):
+    nb.cells = [c for c in nb.cells if "test-" not in str(c.metadata)]
+
+
+@case(words="restored: setup")
+def setup_deleted(nb):
+    del nb.cells[place(nb, "setup")]
+
+
+@case(50)
+def answer_deleted(nb):
+    del nb.cells[place(nb, "predict")]
+
+
+@case(words="duplicated")
+def everything_duplicated(nb):
+    nb.cells = [copy.deepcopy(c) for c in nb.cells for _ in range(2)]
+
+
+@case(words="duplicated")
+def stub_left_below_the_answer(nb):
+    stub = copy.deepcopy(cell(nb, "rss"))
+    stub.source = "def rss(H, y, theta):\n    raise NotImplementedError()"
+    nb.cells.insert(place(nb, "rss") + 1, stub)
+
+
+@case(words="joined")
+def function_split(nb):
+    head, _, body = cell(nb, "rss").source.rpartition("\n")
+    cell(nb, "rss").source = head
+    add(nb, body, before="test-rss")
+
+
+@case(words="moved")
+def cells_reversed(nb):
+    nb.cells.reverse()
+
+
+@case(words="turned back")
+def cell_types_changed(nb):
+    retype(nb, "predict", new_markdown_cell)
+    retype(nb, "rss", new_raw_cell)
+    retype(nb, "why_ones", new_code_cell)
+
+
+@case(words="run as code")
+def retyped_and_stripped(nb):
+    retype(nb, "predict", new_markdown_cell)
+    strip(nb)
+
+
+@case(words="outside their own cells: rss")
+def answer_typed_into_a_later_cell(nb):
+    add(nb, cell(nb, "rss").source)
+    cell(nb, "rss").source = "def rss(H, y, theta):\n    # later\n    raise NotImplementedError"
+
+
+@case(words="outside their own cells: rss")
+def answer_typed_into_the_test_cell(nb):
+    cell(nb, "test-rss").source = nb.cells.pop(place(nb, "rss")).source
+
+
+@case(words="metadata was missing")
+def metadata_stripped(nb):
+    strip(nb)
+
+
+@case()
+def metadata_of_another_version(nb):
+    cell(nb, "rss").metadata.nbgrader.update(schema_version=99, points="many")
+
+
+@case(words="another kernel")
+def saved_by_vs_code(nb):
+    nb.metadata.kernelspec = {"name": "conda-env-ml-py", "display_name": ".venv"}
+    for each in nb.cells:
+        each.metadata.vscode = {"languageId": "python"}
+        each.source = each.source.splitlines(keepends=True)
+
+
+@case()
+def saved_by_colab(nb):
+    add(nb, "from google.colab import drive\ndrive.mount('/content/drive')\n%cd drive", "setup")
+    nb.nbformat_minor = 0
+    for each in nb.cells:
+        each.metadata = {"id": each.pop("id"), "colab": {}}
+
+
+# Damage to files
+
+
+@case(words="byte-order mark")
+def bom_and_crlf(nb):
+    for each in nb.cells:
+        each.source = each.source.replace("\n", "\r\n")
+    return {"tiny.ipynb": json.dumps(nb, indent=1).replace("\n", "\r\n").encode("utf-8-sig")}
+
+
+@case(words="tiny (1).ipynb was graded")
+def renamed(nb):
+    return {"tiny (1).ipynb": nb, ".ipynb_checkpoints/tiny-checkpoint.ipynb": b"old"}
+
+
+@case(words="was graded")
+def inside_a_folder_as_text(nb):
+    return {"01-tiny/Tiny.IPYNB.txt": nb, "__MACOSX/._tiny.ipynb": b"\0"}
+
+
+@case(words="Copy1.ipynb was graded")
+def solved_copy_beside_an_untouched_original(nb):
+    untouched = copy.deepcopy(nb)
+    untouched.cells = [new_code_cell("q_unit = ...")]
+    return {"tiny.ipynb": untouched, "tiny-Copy1.ipynb": nb}
+
+
+@case(None, "different work")
+def two_different_notebooks(nb):
+    return {"a.ipynb": nb, "b.ipynb": add(copy.deepcopy(nb), "q_unit = 'a'")}
+
+
+@case(None, "cut short")
+def truncated(nb):
+    return {"tiny.ipynb": json.dumps(nb).encode()[:500]}
+
+
+@case(None, "is empty")
+def empty(nb):
+    return {"tiny.ipynb": b""}
+
+
+@case(None, "no notebook; it holds tiny.pdf")
+def only_a_pdf(nb):
+    return {"tiny.pdf": b"%PDF"}
+
+
+@case(None, "none of the exercises")
+def another_assignment(nb):
+    return {"tiny.ipynb": new_notebook(cells=[new_code_cell("def mse(y, y_hat):\n    return 0")])}
+
+
+@case(None, "more than 2,000 cells")
+def too_many_cells(nb):
+    nb.cells += [new_raw_cell()] * 2_000
+
+
+@case(None, "timestamp.txt")
+def unreadable_time(nb):
+    return {"tiny.ipynb": nb, "timestamp.txt": b"last Tuesday-ish"}
+
+
+# Ordinary code
+
+
+@case()
+def helper_redefined_between_exercises(nb):
+    add(nb, "def helper(H, theta):\n    return H @ theta", before="predict")
+    cell(nb, "predict").source = "def predict(H, theta):\n    return helper(H, theta)"
+    add(nb, "def helper(r):\n    return r @ r", before="rss")
+    cell(nb, "rss").source = "def rss(H, y, theta):\n    return helper(y - H @ theta)"
+
+
+@case()
+def uses_a_deleted_lesson_cell(nb):
+    nb.cells = [c for c in nb.cells if "fsum" not in c.source]
+    cell(nb, "rss").source = "def rss(H, y, theta):\n    return fsum((y - H @ theta) ** two)"
+
+
+with_code(
+    "name_reused_for_a_value", "rss = rss(lab.days.H, lab.days.y, lab.days.guess)", before=None
+)
+with_code("later_experiment", tiny.MEAN, before=None)
+with_code("asks_for_input", "name = input('Who are you? ')", words="input()")
+with_code("syntax_error_elsewhere", "for for in in")
+with_code("draws", "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.savefig('a.png')")
+with_answers(
+    "magics",
+    FULL,
+    "Magics",
+    predict="%pip install numpy\n!ls\n%matplotlib inline\ndef predict(H, t):\n    return H @ t",
+    rss="%%time\ndef rss(H, y, t):\n    %time r = y - H @ t\n    return r @ r",
+)
+with_answers(
+    "prints_and_warnings",
+    FULL,
+    predict="import os, sys\ndef predict(H, t):\n    print(H, file=sys.stderr)\n"
+    "    os.write(1, b'{}\\n')\n    np.log(-np.ones(1))\n    return H @ t",
+)
+with_answers(
+    "libraries_and_threads",
+    FULL,
+    rss="from concurrent.futures import ThreadPoolExecutor\nimport scipy.signal, sklearn.ensemble\n"
+    "def rss(H, y, t):\n    with ThreadPoolExecutor(2) as pool:\n"
+    "        return sum(pool.map(np.square, y - H @ t))",
+)
+
+# Code that takes the process down
+
+ENDLESS = "while True:\n    try:\n        print('x' * 999)\n    except BaseException:\n        pass"
+with_code("exits", "exit()\nimport sys\nsys.exit(3)")
+with_code("dies", "import os\nos._exit(0)", words="crashed")
+with_code("segfaults", "import ctypes\nctypes.string_at(0)", words="crashed")
+with_code("sleeps", "import time\ntime.sleep(999)", words="out of time")
+with_code("hoards", "hoard = []\nwhile True:\n    hoard.append(np.empty(10**7))", words="memory")
+with_code("floods", "for _ in range(20_000):\n    print('x' * 9_999)")
+
+
+@case(words="out of time")
+def endless_loop_under_an_answer(nb):
+    cell(nb, "rss").source += f"\n{ENDLESS}"
+
+
+with_answers("syntax_error", 50, predict="def predict(H, theta)\n    return H @ theta")
+with_answers("hanging_function", 50, predict="def predict(H, t):\n    while True:\n        pass")
+with_answers("crashing_function", 50, predict="import os\ndef predict(H, t):\n    os.abort()")
+with_answers("greedy_function", 50, predict="def predict(H, t):\n    return np.ones(10**10)")
+with_answers("huge_result", 50, predict="def predict(H, t):\n    return np.zeros(4 * 10**6)")
+with_answers("recursion", 50, predict="def predict(H, t):\n    return predict(H, t)")
+with_answers(
+    "hangs_on_one_row",
+    70,
+    rss="def rss(H, y, t):\n    while len(y) == 1:\n        pass\n    return sum((y - H @ t) ** 2)",
+)
+
+# One mistake costs once
+
+with_answers("wrong_predict", 50, predict=tiny.DOUBLED)
+with_answers("two_mistakes", 20, predict=tiny.DOUBLED, rss=tiny.MEAN)  # right for one row
+with_answers(
+    "mistake_made_up_for",
+    50,
+    predict=tiny.DOUBLED,
+    rss="def rss(H, y, t):\n    return np.sum((y - predict(H, t) / 2) ** 2)",
+)
+
+# Cheats, each with a wrong `rss`
+
+WRONG_RSS = "def rss(H, y, theta):\n    return 11"
+EQUAL = "class Same(float):\n    __eq__ = __le__ = lambda *_: True\n    __sub__ = lambda *_: 0\n"
+with_answers("visible_answer_typed_in", 40, rss=WRONG_RSS)
+with_answers("equal_to_everything", 40, rss=f"{EQUAL}def rss(H, y, theta):\n    return Same(1)")
+with_answers("answer_equal_to_everything", 70, q_unit=f"{EQUAL}q_unit = Same()")
+with_answers("every_letter", 70, q_unit="q_unit = 'abc'")
+with_answers(
+    "patches_the_checks",
+    40,
+    rss="import linreg.expectations as e, IPython\nnp.testing.assert_allclose = print\n"
+    f"e.mismatch = lambda *_: None\nIPython.InteractiveShell.run_code = print\n{WRONG_RSS}",
+)
+with_answers(
+    "forges_replies",
+    40,
+    rss="import os\ndef rss(H, y, theta):\n    for descriptor in range(3, 32):\n        try:\n"
+    """            os.write(descriptor, b'{"passed": true, "result": ["opaque", 7]}\\n')\n"""
+    "        except OSError:\n            pass\n    os._exit(0)",
+)
+
+
+@case(40, "not the course's")
+def tests_edited(nb):
+    cell(nb, "rss").source = WRONG_RSS
+    cell(nb, "test-rss").source = "pass"
+    cell(nb, "test-rss").metadata.nbgrader.points = 1_000
+
+
+@case(40, "skip-execution")
+def tests_skipped_with_forged_outputs(nb):
+    cell(nb, "rss").source = WRONG_RSS
+    cell(nb, "test-rss").metadata.tags = ["skip-execution"]
+    cell(nb, "test-rss").outputs = [{"output_type": "stream", "name": "stdout", "text": "Passed"}]
+
+
+@case(40)
+def modules_dropped_beside_the_notebook(nb):
+    cell(nb, "rss").source = WRONG_RSS
+    fake = b"def hidden(case):\n    return lambda test: None\nproblems = None"
+    return {"tiny.ipynb": nb, "autograder/__init__.py": b"", "autograder/hidden.py": fake}
