@@ -45,8 +45,9 @@ def read_time(written: object, zone: ZoneInfo, what: str) -> datetime:
 def _parse(text: object) -> datetime:
     if not isinstance(text, str) or not re.search(r"(?<!\d)(19|20)\d\d(?!\d)", text):
         raise ValueError(f"that is not a date with its year: {_FORM}")
-    if re.search(r"[A-Za-z][+-]\d\d?(:\d\d)?\s*$", text):  # dateutil reads UTC+2 as UTC-2
-        raise ValueError("the zone belongs in c.Deadlines.time_zone")
+    # dateutil would read UTC+2 as UTC-2, and 5.30 pm as 5 pm.
+    if re.search(r"(?i)(UTC|GMT|Z) ?[+-]|\s\d\d?\.\d\d(?![\d.])", text):
+        raise ValueError(f"its time is unclear: {_FORM}")
     try:
         time, other = (parser.parse(text, default=d, tzinfos=_offset_only) for d in _DEFAULTS)
         year_first = re.search(r"\d{4}([-/.])\d\d?\1\d", text)
