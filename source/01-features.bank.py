@@ -21,7 +21,7 @@ def predict_line(x, intercept, slope):
     return (intercept + slope) * x
 
 
-@wrong("This is always the line from the text. Use the weights that the function is given.")
+@wrong("The line from the text is built in. Use the weights that the function is given.")
 def predict_line(x, intercept, slope):
     return 15_000 - 100 * x
 
@@ -38,24 +38,27 @@ def predict_line(x, intercept, slope):
     return [slope * value + intercept for value in x]
 
 
-@wrong("The two numbers are right, in the wrong order: the intercept comes first.")
+@wrong("The two numbers are in the wrong order: the intercept comes first.")
 def fit_line(x, y):
     slope, intercept = np.polyfit(x, y, 1)
     return slope, intercept
 
 
-@wrong("The slope is right. In the intercept, the slope's term is added where it is subtracted.")
+@wrong("In the intercept, the slope's term is added where it is subtracted.")
 def fit_line(x, y):
     slope = np.polyfit(x, y, 1)[0]
     return y.mean() + slope * x.mean(), slope
 
 
-@wrong("The slope is right. The mean of y is the line's height at the mean of x, not at x = 0.")
+@wrong(
+    "The mean of y is used as the intercept. It is the line's height at the mean of x, not at x "
+    "= 0."
+)
 def fit_line(x, y):
     return y.mean(), np.polyfit(x, y, 1)[0]
 
 
-@wrong("The slope is right. In the intercept, the means of x and y have changed places.")
+@wrong("In the intercept, the means of x and y have changed places.")
 def fit_line(x, y):
     slope = np.polyfit(x, y, 1)[0]
     return x.mean() - slope * y.mean(), slope
@@ -98,7 +101,7 @@ def fit_line(x, y):
     return y.mean() - slope * x.mean(), slope
 
 
-@wrong("That line joins the first and last points. The least-squares line depends on every point.")
+@wrong("The line joins the first and last points. The least-squares line depends on every point.")
 def fit_line(x, y):
     slope = (y[-1] - y[0]) / (x[-1] - x[0])
     return y[0] - slope * x[0], slope
@@ -118,6 +121,27 @@ def fit_line(x, y):
     y -= y_mean
     slope = (x @ y) / (x @ x)
     return y_mean - slope * x_mean, slope
+
+
+@wrong(
+    "The bottom of the fraction adds and then squares, which gives zero. Square each term first."
+)
+def fit_line(x, y):
+    dx, dy = x - x.mean(), y - y.mean()
+    slope = np.sum(dx * dy) / np.sum(dx) ** 2
+    return y.mean() - slope * x.mean(), slope
+
+
+@wrong("The weights are rounded. Return them with all their digits.")
+def fit_line(x, y):
+    slope, intercept = np.polyfit(x, y, 1)
+    return round(intercept, 2), round(slope, 2)
+
+
+@wrong("The slope is rounded before the intercept is found. Keep all its digits.")
+def fit_line(x, y):
+    slope = round(np.polyfit(x, y, 1)[0], 2)
+    return y.mean() - slope * x.mean(), slope
 
 
 @right("running sums in a loop")
@@ -305,16 +329,16 @@ def design_matrix(X):
 
 
 @wrong(
-    "Tables work, but a plain vector has only one dimension, so it cannot be joined like that. "
-    "Treat it as a single column."
+    "A plain vector is joined as if it were a table, but it has only one dimension. Treat it as "
+    "a single column."
 )
 def design_matrix(X):
     return np.hstack([np.ones((len(X), 1)), X])
 
 
 @wrong(
-    "Tables work, but the shape of a plain vector holds only one number. "
-    "Count the rows in a way that suits both."
+    "The code expects two numbers in the shape, and a plain vector has one. Count the rows in a "
+    "way that suits both."
 )
 def design_matrix(X):
     m, n = X.shape
@@ -400,7 +424,9 @@ def predict(H, theta):
     return sum(weight * column for weight, column in zip(theta, H.T, strict=True))
 
 
-@wrong("That is prediction minus target. A residual is positive when the prediction is too low.")
+@wrong(
+    "The result is prediction minus target. A residual is positive when the prediction is too low."
+)
 def residuals(H, y, theta):
     return predict(H, theta) - y
 
@@ -410,7 +436,7 @@ def residuals(H, y, theta):
     return np.abs(y - predict(H, theta))
 
 
-@wrong("Those are the squares of the residuals. Squaring comes later, in RSS.")
+@wrong("The results are the squares of the residuals. Squaring comes later, in RSS.")
 def residuals(H, y, theta):
     return (y - predict(H, theta)) ** 2
 
@@ -449,7 +475,7 @@ def residuals(H, y, theta):
     return np.column_stack([y, H]) @ np.append(1, -theta)
 
 
-@wrong("That is the mean of the squares: RSS is their sum.")
+@wrong("The result is the mean of the squares: RSS is their sum.")
 def rss(H, y, theta):
     return np.mean(residuals(H, y, theta) ** 2)
 
@@ -459,12 +485,12 @@ def rss(H, y, theta):
     return np.sum(residuals(H, y, theta)) ** 2
 
 
-@wrong("That adds the sizes of the residuals. RSS adds their squares.")
+@wrong("The code adds the sizes of the residuals. RSS adds their squares.")
 def rss(H, y, theta):
     return np.sum(np.abs(residuals(H, y, theta)))
 
 
-@wrong("That adds the residuals as they are, so they cancel. Square each one first.")
+@wrong("The code adds the residuals as they are, so they cancel. Square each one first.")
 def rss(H, y, theta):
     return np.sum(residuals(H, y, theta))
 
@@ -474,23 +500,23 @@ def rss(H, y, theta):
     return np.sum(residuals(H, y, theta) * 2)
 
 
-@wrong("That is the square root of RSS, the length of the residual vector. Take no root.")
+@wrong("The result is the square root of RSS, the length of the residual vector. Take no root.")
 def rss(H, y, theta):
     return np.linalg.norm(residuals(H, y, theta))
 
 
-@wrong("Those are the separate squares. Add them up to get one number.")
+@wrong("The results are the separate squares. Add them up to get one number.")
 def rss(H, y, theta):
     r = residuals(H, y, theta)
     return r.T * r
 
 
-@wrong("That is half of RSS. Some books halve it, and this course does not.")
+@wrong("The result is half of RSS. Some books halve it, and this course does not.")
 def rss(H, y, theta):
     return np.sum(residuals(H, y, theta) ** 2) / 2
 
 
-@wrong("This always scores against the five days' demand. Use the arguments that are given.")
+@wrong("The five days are built in. Use the arguments that are given.")
 def rss(H, y, theta):
     return np.sum(residuals(lab.days.H, lab.days.y, lab.days.guess) ** 2)
 
@@ -510,42 +536,60 @@ def rss(H, y, theta):
     return y @ y - 2 * theta @ H.T @ y + theta @ H.T @ H @ theta
 
 
-q_task = wrong("a", "These digits are categories: a 7 is not a near miss for an 8.")
-q_task = wrong("b", "No household comes with a known group, so there is no target to learn from.")
-q_task = wrong("d", "Demand is an amount, but whether it passes a limit is a yes or a no.")
+q_task = wrong(
+    "a", "Taking the digits for amounts. They are categories: a 7 is not a near miss for an 8."
+)
+q_task = wrong(
+    "b", "Taking the groups for a target. No household comes with a known group to learn from."
+)
+q_task = wrong(
+    "d", "Taking the target to be demand. Whether demand passes a limit is a yes or a no."
+)
 q_task = right("C", "a capital letter")
 
 q_coding = wrong(
     "a",
-    "The intercept is the prediction when every feature is 0, and that is now another kind of day.",
+    "Keeping the old intercept. It is the prediction when every feature is 0, and that is now "
+    "another kind of day.",
 )
 q_coding = wrong(
-    "b", "With these weights a day off gets more than a business day. Try both kinds at 0 °C."
+    "b",
+    "Giving the extra demand to the wrong kind of day. With these weights a day off gets more "
+    "than a business day. Try both kinds at 0 °C.",
 )
 q_coding = wrong(
-    "c", "Temperature is coded as before, so colder days must still get more. Try a day at −10 °C."
+    "c",
+    "Changing temperature's sign too. Temperature is coded as before, so colder days must still "
+    "get more. Try a day at −10 °C.",
 )
 q_coding = right("D", "a capital letter")
 
 q_slope = wrong(
     -168,
-    "That slope is best when θ₂ is 0. Changing one weight changes the best value of the others.",
+    "Giving the weight that is best when θ₂ is 0. Changing one weight changes the best value of "
+    "the others.",
 )
-q_slope = wrong(-114, "That slope is best when θ₂ is free as well. Here θ₂ is held at 4,000.")
 q_slope = wrong(
-    -150, "That is the slope of the guess. Keep adjusting θ₀ and θ₁ in turn while RSS falls."
+    -114, "Giving the weight that is best when θ₂ is free as well. Here θ₂ is held at 4,000."
 )
-q_slope = wrong(84, "Demand falls as the temperature rises, so the slope has a minus sign.")
+q_slope = wrong(-150, "Stopping at the guess. Keep adjusting θ₀ and θ₁ in turn while RSS falls.")
+q_slope = wrong(84, "A lost minus sign. Demand falls as the temperature rises.")
 q_slope = right(-80, "a nearby setting of the slider")
 q_slope = right(-83.87, "the computed value")
 
 q_steady = wrong(
-    "b", "The two lines lie far apart and R² nearly doubles: the calendar matters a great deal."
+    "b",
+    "Reading a steady temperature weight as a useless calendar. The two lines lie far apart, and "
+    "R² nearly doubles.",
 )
 q_steady = wrong(
-    "c", "More rows do not stop one feature from standing in for another that is missing."
+    "c",
+    "Trusting the number of rows. More rows do not stop one feature from standing in for another "
+    "that is missing.",
 )
 q_steady = wrong(
-    "d", "The sign of a new weight affects which way another weight moves, not whether it does."
+    "d",
+    "Reading too much into the sign. It affects which way another weight moves, not whether it "
+    "does.",
 )
 q_steady = right("A", "a capital letter")

@@ -16,12 +16,12 @@ def normal_system(H, y):
     return H.T @ H, H.T * y
 
 
-@wrong("Those are means over the rows. The normal equation is built from sums.")
+@wrong("The results are means over the rows. The normal equation is built from sums.")
 def normal_system(H, y):
     return H.T @ H / len(y), H.T @ y / len(y)
 
 
-@wrong("`H` already has its column of ones, and now it has two.")
+@wrong("A second column of ones is added. `H` already has one.")
 def normal_system(H, y):
     H = np.c_[np.ones(len(y)), H]
     return H.T @ H, H.T @ y
@@ -37,11 +37,16 @@ def normal_system(H, y):
     return H.T @ H, H.T @ y.reshape(-1, 1)
 
 
-@wrong("The first entry is 3 only for a table of three rows: it counts the rows.")
+@wrong("The first entry is fixed at 3. It should count the rows.")
 def normal_system(H, y):
     A = H.T @ H
     A[0, 0] = 3
     return A, H.T @ y
+
+
+@wrong("The matrix is formed with `*`, which multiplies entry by entry. Use the matrix product.")
+def normal_system(H, y):
+    return H.T * H, H.T @ y
 
 
 @right("a sum over the rows")
@@ -55,7 +60,7 @@ def normal_system(H, y):
 
 
 @wrong(
-    "That divides entry by entry, which does not undo a matrix product. The equations must be "
+    "The code divides entry by entry, which does not undo a matrix product. The equations must be "
     "solved together."
 )
 def normal_equation(H, y):
@@ -72,14 +77,14 @@ def normal_equation(H, y):
     return b / np.diag(A)
 
 
-@wrong("That multiplies by HᵀH, where the equation needs that product undone.")
+@wrong("The code multiplies by HᵀH, where the equation needs that product undone.")
 def normal_equation(H, y):
     A, b = normal_system(H, y)
     return A @ b
 
 
 @wrong(
-    "`H` itself is not square, so no weights fit every row. Solve the square system of exercise 1."
+    "`H` itself is solved or inverted, but it is not square. Solve the square system of exercise 1."
 )
 def normal_equation(H, y):
     return np.linalg.solve(H, y)
@@ -91,7 +96,7 @@ def normal_equation(H, y):
     return np.linalg.inv(A) * b
 
 
-@wrong("That fits only the first feature. `H` may have any number of columns.")
+@wrong("The code fits only the first feature. `H` may have any number of columns.")
 def normal_equation(H, y):
     return np.polyfit(H[:, 1], y, 1)[::-1]
 
@@ -106,7 +111,7 @@ def normal_equation(H, y):
     return np.linalg.solve(*normal_system(H, y))[1:]
 
 
-@wrong("`lstsq` returns four things, and only the first is the weights.")
+@wrong("All four results of `lstsq` are returned. Only the first is the weights.")
 def normal_equation(H, y):
     return np.linalg.lstsq(H, y, rcond=None)
 
@@ -133,22 +138,22 @@ def normal_equation(H, y):
 
 
 @wrong(
-    "Dependent columns get through. Having enough rows does not rule them out, and nor does a "
-    "non-zero determinant or the lack of an error: rounding hides the zero."
+    "The test misses dependent columns, as counting rows, waiting for an error or comparing a "
+    "determinant with zero can. Use the rank."
 )
 def has_unique_solution(H):
     return np.linalg.det(H.T @ H) != 0
 
 
 @wrong(
-    "Dependent columns get through. Having enough rows does not rule them out, and nor does a "
-    "non-zero determinant or the lack of an error: rounding hides the zero."
+    "The test misses dependent columns, as counting rows, waiting for an error or comparing a "
+    "determinant with zero can. Use the rank."
 )
 def has_unique_solution(H):
     return H.shape[0] >= H.shape[1]
 
 
-@wrong("That tests whether the rows are independent. The question is about the columns.")
+@wrong("The code tests whether the rows are independent. The question is about the columns.")
 def has_unique_solution(H):
     return np.linalg.matrix_rank(H) == len(H)
 
@@ -170,8 +175,8 @@ def has_unique_solution(H):
 
 
 @wrong(
-    "Every table gets through. A column can be a weighted sum of the others without being a "
-    "copy of one."
+    "The test lets every table through. A column can be a weighted sum of the others without "
+    "being a copy of one."
 )
 def has_unique_solution(H):
     return np.unique(H, axis=1).shape[1] == H.shape[1]
@@ -182,9 +187,14 @@ def has_unique_solution(H):
     return np.linalg.matrix_rank(H) < H.shape[1]
 
 
-@wrong("That is the rank itself. Say whether it is as large as it should be.")
+@wrong("The result is the rank itself. Say whether it is as large as it should be.")
 def has_unique_solution(H):
     return np.linalg.matrix_rank(H)
+
+
+@wrong("The rank is compared with 3. Compare it with the number of columns that `H` has.")
+def has_unique_solution(H):
+    return np.linalg.matrix_rank(H) == 3
 
 
 @right("the null space")
@@ -205,14 +215,14 @@ def has_unique_solution(H):
 
 
 @wrong(
-    "That points downhill. The gradient points uphill: check the sign, and the order in the "
-    "residual."
+    "The result points downhill. The gradient points uphill: check the sign, and the order in "
+    "the residual."
 )
 def rss_gradient(H, y, theta):
     return 2 * H.T @ (y - H @ theta)
 
 
-@wrong("That is half the gradient: differentiating a square brings down a 2.")
+@wrong("The result is half the gradient: differentiating a square brings down a 2.")
 def rss_gradient(H, y, theta):
     return H.T @ (H @ theta - y)
 
@@ -222,20 +232,20 @@ def rss_gradient(H, y, theta):
     return H.T @ (y - H @ theta)
 
 
-@wrong("That is the gradient of the mean of the squares. RSS is their sum.")
+@wrong("The result is the gradient of the mean of the squares. RSS is their sum.")
 def rss_gradient(H, y, theta):
     return -2 * H.T @ (y - H @ theta) / len(y)
 
 
 @wrong(
-    "That is one number per row. The gradient has one per weight: each column times the "
+    "The result is one number per row. The gradient has one per weight: each column times the "
     "residuals, summed."
 )
 def rss_gradient(H, y, theta):
     return -2 * (y - H @ theta)
 
 
-@wrong("That is only the intercept's slope. Each weight has a slope of its own, from its column.")
+@wrong("Only the intercept's derivative is found. Each weight has its own, from its column.")
 def rss_gradient(H, y, theta):
     return -2 * np.sum(y - H @ theta)
 
@@ -245,10 +255,15 @@ def rss_gradient(H, y, theta):
     return -2 * H.T @ (y - H @ theta) ** 2
 
 
-@wrong("That gives slopes for two weights only. `H` may have any number of columns.")
+@wrong("The code gives derivatives for two weights only. `H` may have any number of columns.")
 def rss_gradient(H, y, theta):
     r = y - H @ theta
     return np.array([-2 * r.sum(), -2 * r @ H[:, 1]])
+
+
+@wrong("The brackets round the residuals are missing. Subtract first, then multiply by Hᵀ.")
+def rss_gradient(H, y, theta):
+    return -2 * H.T @ y - H @ theta
 
 
 @right("the pieces of the normal equation")
@@ -262,12 +277,12 @@ def rss_gradient(H, y, theta):
     return [-2 * sum(column * (y - H.dot(theta))) for column in H.T]
 
 
-@wrong("That step goes uphill. Move against the gradient.")
+@wrong("The step goes uphill. Move against the gradient.")
 def gradient_step(H, y, theta, alpha):
     return theta + alpha * rss_gradient(H, y, theta)
 
 
-@wrong("That is the move alone. Return the weights after the move.")
+@wrong("The result is the move alone. Return the weights after the move.")
 def gradient_step(H, y, theta, alpha):
     return -alpha * rss_gradient(H, y, theta)
 
@@ -325,7 +340,7 @@ def gradient_step(H, y, theta, alpha):
     return [t - alpha * g for t, g in zip(theta, rss_gradient(H, y, theta), strict=True)]
 
 
-@wrong("That is only the last point. Return the whole path, one row per point.")
+@wrong("The result is only the last point. Return the whole path, one row per point.")
 def gradient_descent(H, y, theta, alpha, tol, max_steps):
     path = [theta]
     for _ in range(max_steps):
@@ -394,8 +409,8 @@ def gradient_descent(H, y, theta, alpha, tol, max_steps):
 
 
 @wrong(
-    "The path stops too soon, as when each slope is compared with `tol` alone. Use the "
-    "Euclidean length of the whole gradient."
+    "Each entry of the gradient is compared with `tol` alone, so the path stops too soon. Use "
+    "the Euclidean length of the whole gradient."
 )
 def gradient_descent(H, y, theta, alpha, tol, max_steps):
     path = [theta]
@@ -407,8 +422,8 @@ def gradient_descent(H, y, theta, alpha, tol, max_steps):
 
 
 @wrong(
-    "The path stops too late, as when the sum of the squared slopes is compared with `tol`. A "
-    "length needs the square root."
+    "The gradient's squared length is compared with `tol`, so the path stops too late. A length "
+    "needs the square root."
 )
 def gradient_descent(H, y, theta, alpha, tol, max_steps):
     path = [theta]
@@ -420,7 +435,7 @@ def gradient_descent(H, y, theta, alpha, tol, max_steps):
 
 
 @wrong(
-    "The path stops too soon, as when the length of the step is compared with `tol`. Test the "
+    "The length of the step is compared with `tol`, so the path stops too soon. Test the "
     "gradient, before the rate scales it."
 )
 def gradient_descent(H, y, theta, alpha, tol, max_steps):
@@ -472,6 +487,51 @@ def gradient_descent(H, y, theta, alpha, tol, max_steps):
     return np.array(path, dtype=theta.dtype)
 
 
+@wrong(
+    "The length of the residuals is compared with `tol`. Test the gradient: it vanishes at the "
+    "bottom, and the residuals need not."
+)
+def gradient_descent(H, y, theta, alpha, tol, max_steps):
+    path = [theta]
+    for _ in range(max_steps):
+        if np.linalg.norm(y - H @ path[-1]) < tol:
+            break
+        path.append(gradient_step(H, y, path[-1], alpha))
+    return np.array(path)
+
+
+@wrong(
+    "RSS is compared with `tol`. Test the gradient: it vanishes at the bottom, and RSS need not."
+)
+def gradient_descent(H, y, theta, alpha, tol, max_steps):
+    path = [theta]
+    for _ in range(max_steps):
+        if np.sum((y - H @ path[-1]) ** 2) < tol:
+            break
+        path.append(gradient_step(H, y, path[-1], alpha))
+    return np.array(path)
+
+
+@wrong("The path stops when the length of the gradient equals `tol`. It must be strictly below.")
+def gradient_descent(H, y, theta, alpha, tol, max_steps):
+    path = [theta]
+    for _ in range(max_steps):
+        if np.linalg.norm(rss_gradient(H, y, path[-1])) <= tol:
+            break
+        path.append(gradient_step(H, y, path[-1], alpha))
+    return np.array(path)
+
+
+@wrong("Every step starts from the first weights. Each should start where the last one ended.")
+def gradient_descent(H, y, theta, alpha, tol, max_steps):
+    path = [theta]
+    for _ in range(max_steps):
+        if np.linalg.norm(rss_gradient(H, y, theta)) < tol:
+            break
+        path.append(gradient_step(H, y, theta, alpha))
+    return np.array(path)
+
+
 @right("a while loop that returns lists")
 def gradient_descent(H, y, theta, alpha, tol, max_steps):
     path = [list(theta)]
@@ -494,22 +554,22 @@ def gradient_descent(H, y, theta, alpha, tol, max_steps):
     return path
 
 
-@wrong("That standard deviation divides by m − 1. Ours divides by m.")
+@wrong("The standard deviation divides by m − 1. Ours divides by m.")
 def fit_scaler(X):
     return X.mean(axis=0), X.std(axis=0, ddof=1)
 
 
-@wrong("That is one mean and one spread for the whole table. Each column needs its own.")
+@wrong("The result is one mean and one spread for the whole table. Each column needs its own.")
 def fit_scaler(X):
     return X.mean(), X.std()
 
 
-@wrong("Those are the means and spreads of the rows. Each column needs its own.")
+@wrong("The results are the means and spreads of the rows. Each column needs its own.")
 def fit_scaler(X):
     return X.mean(axis=1), X.std(axis=1)
 
 
-@wrong("That is the variance. The standard deviation is its square root.")
+@wrong("The result is the variance. The standard deviation is its square root.")
 def fit_scaler(X):
     return X.mean(axis=0), X.var(axis=0)
 
@@ -524,7 +584,7 @@ def fit_scaler(X):
     return X[:, 1:].mean(axis=0), X[:, 1:].std(axis=0)
 
 
-@wrong("The means are right only for five rows. Divide by the number of rows in `X`.")
+@wrong("The sums are always divided by 5. Divide by the number of rows in `X`.")
 def fit_scaler(X):
     return X.sum(axis=0) / 5, X.std(axis=0)
 
@@ -547,7 +607,7 @@ def standardize(X, mean, std):
 
 
 @wrong(
-    "That uses the mean and spread of these rows. Use the ones that are passed in, which come "
+    "The code uses the mean and spread of these rows. Use the ones that are passed in, which come "
     "from the training rows."
 )
 def standardize(X, mean, std):
@@ -564,7 +624,7 @@ def standardize(X, mean, std):
     return X / std
 
 
-@wrong("That divides by the variance, not by the standard deviation.")
+@wrong("The code divides by the variance, not by the standard deviation.")
 def standardize(X, mean, std):
     return (X - mean) / std**2
 
@@ -592,9 +652,7 @@ def standardize(X, mean, std):
     return X @ np.diag(1 / std) - mean / std
 
 
-@wrong(
-    "The slopes are right, but the intercept must change too: centring moved each feature's zero."
-)
+@wrong("The intercept is left as it was. It must change too: centring moved each feature's zero.")
 def unstandardize_weights(theta, mean, std):
     return np.append(theta[0], theta[1:] / std)
 
@@ -623,7 +681,7 @@ def unstandardize_weights(theta, mean, std):
 
 
 @wrong(
-    "That converts the weights as if they were feature values. Rearrange the prediction instead."
+    "The weights are converted as if they were feature values. Rearrange the prediction instead."
 )
 def unstandardize_weights(theta, mean, std):
     return np.append(theta[0], theta[1:] * std + mean)
@@ -713,7 +771,7 @@ def minibatch_epoch(H, y, theta, alpha, batch_size):
 
 
 @wrong(
-    "That is one step on all the rows. The weights should move after every batch, before the "
+    "The result is one step on all the rows. The weights should move after every batch, before the "
     "next gradient is found."
 )
 def minibatch_epoch(H, y, theta, alpha, batch_size):
@@ -756,7 +814,7 @@ def minibatch_epoch(H, y, theta, alpha, batch_size):
     return theta
 
 
-@wrong("That is the first n at which descent is cheaper. Return the last at which it is not.")
+@wrong("The result is the first n at which descent is cheaper. Return the last at which it is not.")
 def crossover_features(m, steps):
     n = 1
     while m * n**2 + n**3 / 3 <= 2 * m * n * steps:
@@ -764,7 +822,7 @@ def crossover_features(m, steps):
     return n
 
 
-@wrong("A tie should count for the normal equation.")
+@wrong("A tie goes to descent. It should count for the normal equation.")
 def crossover_features(m, steps):
     n = 1
     while m * n**2 + n**3 / 3 < 2 * m * n * steps:
@@ -777,7 +835,7 @@ def crossover_features(m, steps):
     return 2 * steps
 
 
-@wrong("The cost of solving is n³/3, not n³.")
+@wrong("The cost of solving is taken as n³. It is n³/3.")
 def crossover_features(m, steps):
     n = 1
     while m * n**2 + n**3 <= 2 * m * n * steps:
@@ -785,7 +843,7 @@ def crossover_features(m, steps):
     return n - 1
 
 
-@wrong("A step of descent costs 2mn: the 2 is missing.")
+@wrong("The 2 is missing: a step of descent costs 2mn.")
 def crossover_features(m, steps):
     n = 1
     while m * n**2 + n**3 / 3 <= m * n * steps:
@@ -801,7 +859,7 @@ def crossover_features(m, steps):
     return n - 1
 
 
-@wrong("That is the exact crossing. The answer is a whole number of features.")
+@wrong("The result is the exact crossing. The answer is a whole number of features.")
 def crossover_features(m, steps):
     return (np.sqrt(9 * m**2 + 24 * m * steps) - 3 * m) / 2
 
@@ -809,6 +867,26 @@ def crossover_features(m, steps):
 @wrong("The crossing is rounded to the nearest whole number, which may lie beyond it.")
 def crossover_features(m, steps):
     return round((np.sqrt(9 * m**2 + 24 * m * steps) - 3 * m) / 2)
+
+
+@wrong("The search gives up at a fixed limit. The answer may run to thousands.")
+def crossover_features(m, steps):
+    for n in range(1, 1_000):
+        if m * n**2 + n**3 / 3 > 2 * m * n * steps:
+            return n - 1
+
+
+@wrong("The search gives up at a fixed limit. The answer may run to thousands.")
+def crossover_features(m, steps):
+    return max(n for n in range(1_000) if m * n**2 + n**3 / 3 <= 2 * m * n * steps)
+
+
+@wrong("The search takes n = 1 for granted. The answer may be 0.")
+def crossover_features(m, steps):
+    n = 1
+    while m * (n + 1) ** 2 + (n + 1) ** 3 / 3 <= 2 * m * (n + 1) * steps:
+        n += 1
+    return n
 
 
 @right("the quadratic formula")
@@ -824,64 +902,92 @@ def crossover_features(m, steps):
 
 q_dependent = wrong(
     "b",
-    "A column can depend on the ones too. Try to build each candidate from multiples of all "
-    "three existing columns.",
+    "Forgetting that a column can depend on the ones. Try to build each candidate from multiples "
+    "of all three existing columns.",
 )
 q_dependent = wrong(
     "d",
-    "A column can depend on the ones too. Try to build each candidate from multiples of all "
-    "three existing columns.",
+    "Forgetting that a column can depend on the ones. Try to build each candidate from multiples "
+    "of all three existing columns.",
 )
-q_dependent = wrong("abd", "A curved function of a column is not a weighted sum of columns.")
-q_dependent = wrong("a", "A curved function of a column is not a weighted sum of columns.")
+q_dependent = wrong(
+    "abd",
+    "Counting a curved function of a column as dependent. It is not a weighted sum of columns.",
+)
+q_dependent = wrong(
+    "a", "Counting a curved function of a column as dependent. It is not a weighted sum of columns."
+)
 q_dependent = wrong(
     "bcd",
-    "Strongly correlated columns make the valley narrow, but only an exact weighted sum makes "
-    "it a trench.",
+    "Counting a near copy as dependent. It makes the valley narrow, but only an exact weighted "
+    "sum makes a trench.",
 )
 q_dependent = wrong(
     "c",
-    "Strongly correlated columns make the valley narrow, but only an exact weighted sum makes "
-    "it a trench.",
+    "Counting a near copy as dependent. It makes the valley narrow, but only an exact weighted "
+    "sum makes a trench.",
 )
 q_dependent = wrong(
     "bc",
-    "Strongly correlated columns make the valley narrow, but only an exact weighted sum makes "
-    "it a trench.",
+    "Counting a near copy as dependent. It makes the valley narrow, but only an exact weighted "
+    "sum makes a trench.",
 )
 q_dependent = wrong(
-    "abcd", "Being related to another column is not enough: dependence means an exact weighted sum."
+    "abcd", "Counting every related column as dependent. Dependence means an exact weighted sum."
 )
 q_dependent = right(["D", "b"], "a list, in another order")
 q_rate = wrong(
-    0.1, "That suits five rows. RSS is a sum over the rows, so repeating them changes its gradient."
+    0.1,
+    "Giving the rate for five rows. RSS is a sum over the rows, so repeating them changes its "
+    "gradient.",
 )
-q_rate = wrong(1, "More rows make the bowl steeper, so the same rate takes a longer step.")
-q_rate = wrong(0.02, "At that rate the path jumps to the far side of the bowl and back for ever.")
+q_rate = wrong(
+    1,
+    "Scaling the rate the wrong way. More rows make the bowl steeper, so the same rate takes a "
+    "longer step.",
+)
+q_rate = wrong(
+    0.02, "A rate so high that the path jumps to the far side of the bowl and back for ever."
+)
 q_rate = wrong(
     0.001,
-    "Repeating the rows multiplies the gradient once, not twice. Check the one-step rate in the "
-    "explorer too.",
+    "Scaling the rate twice, or misreading the one-step rate in the explorer. Repeating the rows "
+    "multiplies the gradient once.",
 )
 q_rate = right(0.1 / 10, "a calculation")
 q_scaler = wrong(
     "a",
-    "The predictions never see July's hires, and July's own scaler erases what was special "
+    "Expecting the model to know that it is July. July's own scaler erases what was special "
     "about its weather.",
 )
-q_scaler = wrong("b", "The standardised features average zero, but the column of ones does not.")
+q_scaler = wrong(
+    "b",
+    "Forgetting the intercept. The standardised features average zero, but the column of ones "
+    "does not.",
+)
 q_scaler = wrong(
     "d",
-    "The fit is unchanged only if the weights meet the scaler they were trained with. Ask what "
-    "an ordinary July day becomes under each.",
+    "Treating any scaler as equally good. The weights need the one they were trained with: ask "
+    "what an ordinary July day becomes under each.",
 )
 q_scaler = right("C", "a capital letter")
-q_two_runs = wrong("b", "RSS is convex, so no level point is higher than another.")
-q_two_runs = wrong("c", "A convex surface curves downwards in no direction, so it has no saddles.")
+q_two_runs = wrong("a", "Looking only between the two runs. Ask where the floor of a trench ends.")
+q_two_runs = wrong("c", "Overlooking convexity. Ask how high RSS can be between two global minima.")
+q_two_runs = wrong("b", "Adding two best fits. That doubles the predictions.")
+q_two_runs = wrong("abc", "Adding two best fits. That doubles the predictions.")
 q_two_runs = wrong(
-    "d", "Unlike scales slow the search, but these runs have finished: both gradients are zero."
+    "d", "Dropping both weights because each was 0 in one run. Each stood in for the other."
 )
-q_two_runs = right("(a)", "brackets")
+q_two_runs = wrong(
+    "acd", "Dropping both weights because each was 0 in one run. Each stood in for the other."
+)
+q_two_runs = wrong(
+    "ad", "Dropping both weights because each was 0 in one run. Each stood in for the other."
+)
+q_two_runs = wrong(
+    "abcd", "Taking every direction to be level. A trench has walls as well as a floor."
+)
+q_two_runs = right("C, A", "capitals, in another order")
 
 equivalent(
     "has_unique_solution",

@@ -109,7 +109,7 @@ def test_the_guess(drawn):
     assert shown(GUESS[1] * TEMPERATURE[1], "+,.0f") in drawn(figures.waterfall)
 
 
-def test_the_calendar_takes_a_third_of_the_slope(drawn):
+def test_adding_the_calendar_cuts_the_slope_by_a_third(drawn):
     (_, alone), _ = fit(H[:, :2], DEMAND)
     theta, _ = fit(H, DEMAND)
     assert theta.round(2).tolist() == [13_726.48, -114.41, 2_562.35]
@@ -128,6 +128,8 @@ def test_theta_2_against_the_gap_between_averages():
     assert f"is {theta[2]:,.2f}." in PROSE
     assert f"about {shown(round(gap, -2))} MWh more than" in PROSE
     assert f"{-warmer:.1f} °C colder" in PROSE
+    business, off = (shown(TEMPERATURE[flag == BUSINESS].mean(), ".1f") for flag in (1, 0))
+    assert f"({business} against {off})" in PROSE
     assert f"remaining {shown(gap - theta[2])} MWh" in PROSE
     assert gap - theta[2] == pytest.approx(theta[1] * warmer)
 
@@ -174,6 +176,14 @@ def test_bike_fits(bikes, drawn):
     assert (design @ two).min() < 0
     # The last question rests on the two features being nearly unrelated.
     assert abs(np.corrcoef(design[:, 1], design[:, 2])[0, 1]) < 0.05
+
+
+def test_days_off_climb_faster(bikes):
+    design, casual = bikes
+    off, working = (
+        fit(design[rows, :2], casual[rows])[0][1] for rows in (design[:, 2] == 0, design[:, 2] == 1)
+    )
+    assert f"days off gain {off:.0f} hires per °C and working days only {working:.0f}" in PROSE
 
 
 def test_the_calendar_helps_on_unseen_days(bikes):

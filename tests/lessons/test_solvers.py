@@ -63,6 +63,13 @@ def test_the_pencil_example_by_hand():
     assert "get $({:g},{:g})$".format(*slopes(pencil.H, y, pencil.guess)) in PROSE
 
 
+def test_the_pencil_residuals_are_perpendicular_to_the_columns():
+    misses = pencil.y - pencil.H @ [1, 1]
+    assert r"{{pmatrix}}{:g}\\{:g}\\{:g}\end".format(*misses) in PROSE
+    assert not (misses @ pencil.H).any()
+    assert rf"(1,2,3)\cdot(1,2,3)={pencil.x @ pencil.x:g}$" in PROSE
+
+
 def test_steps_on_the_pencil_example():
     path = walk(pencil.H, pencil.y, pencil.guess, 0.05, 300)
     lengths = [math.hypot(*slopes(pencil.H, pencil.y, point)) for point in path]
@@ -118,6 +125,22 @@ def test_the_digits_that_each_routine_keeps():
     assert dollars["lstsq"] < 1 < 4 < dollars["solve"]
 
 
+def test_the_bars_agree_with_numpy_s_own_routines():
+    for H, y, exact in figures.hard_problems().values():
+        A, b = H.T @ H, H.T @ y
+        bars = figures.count_digits(lambda H, y: (H.T @ H, H.T @ y), H, y, exact)
+        for name, weights in ("inv", np.linalg.inv(A) @ b), ("solve", np.linalg.solve(A, b)):
+            # NumPy and SciPy may be built on different BLAS libraries.
+            assert bars[name] == pytest.approx(-np.log10(abs(weights / exact - 1).max()), abs=2.5)
+
+
+def test_rescaling_rescues_longley_in_dollars():
+    H, y, exact = figures.hard_problems()["Longley, GNP in dollars"]
+    sizes = H.max(axis=0)
+    assert np.linalg.matrix_rank(H) < np.linalg.matrix_rank(H / sizes) == H.shape[1]
+    assert best(H / sizes, y) / sizes == pytest.approx(exact, rel=1e-8, abs=0)
+
+
 def test_the_five_days_standardised():
     mean, std, z = days.X.mean(axis=0), days.X.std(axis=0), zscore(days.X)
     assert f"mean {mean[0]:.2f} and standard deviation {std[0]:.2f}" in PROSE
@@ -157,6 +180,35 @@ def test_july_on_its_own_scaler_averages_the_year():
     weights = best(with_ones(zscore(bikes[weather].to_numpy())), bikes.hires)
     july = bikes.loc[bikes.day.between(182, 212), weather].to_numpy()
     assert np.mean(with_ones(zscore(july)) @ weights) == pytest.approx(bikes.hires.mean())
+
+
+def test_the_full_batch_overtakes_by_the_third_epoch():
+    bikes = datasets.bikes()
+    H = with_ones(zscore(bikes[["temperature", "humidity", "wind"]].to_numpy()))
+    y, shuffler = bikes.hires.to_numpy(), np.random.default_rng(0)
+
+    def distances(size, rate):
+        theta = np.zeros(4)
+        for _ in range(10):
+            for rows in np.split(shuffler.permutation(len(y)), range(size, len(y), size)):
+                theta = walk(H[rows], y[rows], theta, rate, 1)[-1]
+            yield math.dist(theta, best(H, y))
+
+    full, small = list(distances(365, 0.001)), list(distances(16, 0.005))
+    assert np.less(full, small).tolist() == [False] * 2 + [True] * 8
+    assert "overtakes them by epoch 3" in PROSE
+
+
+def test_which_weights_share_the_trench_of_two_runs():
+    x = np.array([1, 2, 4])
+    H = np.c_[np.ones(3), 2 * x, 3 * x]
+    y = H @ [2, 0, 4] + [2, -3, 1]
+    assert not slopes(H, y, [2, 0, 4]).any()
+    assert not slopes(H, y, [2, 6, 0]).any()
+    options = {"a": (2, 3, 2), "b": (4, 6, 4), "c": (2, 12, -4), "d": (2, 0, 0)}
+    assert all(f"**{letter}** {theta}" in PROSE for letter, theta in options.items())
+    level = "".join(letter for letter, theta in options.items() if not slopes(H, y, theta).any())
+    assert any(f'q_two_runs = "{level}"' in cell.source for cell in NOTEBOOK.cells)
 
 
 def test_the_costs():

@@ -200,7 +200,7 @@ def matrix_product() -> None:
         ax.text(x, -0.2, name, ha="center", color=GREY)
     for x, name in [(1.5, "H, shape (5, 3)"), (4.3, "θ, shape (3,)"), (6.1, "ŷ, shape (5,)")]:
         ax.text(x, -1, name, ha="center", weight="bold", size=11)
-    for x, sign in [(3.4, "×"), (5.2, "=")]:
+    for x, sign in [(3.4, "@"), (5.2, "=")]:
         ax.text(x, 2.5, sign, ha="center", va="center", size=16)
     pairs = zip(days.H[1], days.guess, strict=True)
     terms = "  +  ".join(f"({number(h, 'g')} × {number(weight)})" for h, weight in pairs)

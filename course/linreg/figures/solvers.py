@@ -128,10 +128,14 @@ def hard_problems() -> dict[str, tuple[Array, Array, Array]]:
 
 def count_digits(system: System, H: Array, y: Array, exact: Array) -> dict[str, float]:
     """How many digits of its worst weight each routine gets right."""
+    from scipy.linalg import lu_factor, lu_solve
+
     matrix, vector = map(np.asarray, system(H, y))
+    # NumPy's `inv` and `solve` are this one elimination, on the identity and on the vector.
+    factors = lu_factor(matrix)
     found = {
-        "inv": np.linalg.inv(matrix) @ vector,
-        "solve": np.linalg.solve(matrix, vector),
+        "inv": lu_solve(factors, np.eye(len(vector))) @ vector,
+        "solve": lu_solve(factors, vector),
         "lstsq": np.linalg.lstsq(H, y, rcond=None)[0],
     }
     errors = {name: np.abs(weights / exact - 1).max() for name, weights in found.items()}
@@ -187,11 +191,11 @@ def three_rates() -> None:
 
 def raw_and_standardised() -> None:
     _, axes = plt.subplots(1, 2, figsize=(10, 3.7), layout="constrained")
-    runs = [("Raw", False, 0.0012, 30, RED), ("Standardised", True, 0.05, 7, BLUE)]
-    for ax, (name, standardised, rate, steps, colour) in zip(axes, runs, strict=True):
+    runs = [("Raw", False, 0.0012, 30), ("Standardised", True, 0.05, 7)]
+    for ax, (name, standardised, rate, steps) in zip(axes, runs, strict=True):
         bowl = five_day_bowl(standardised)
         path = bowl.path(FIVE_DAY_START, rate, steps)
-        draw_five_day_descent(ax, standardised, path, colour)
+        draw_five_day_descent(ax, standardised, path, BLUE)
         left = remaining(bowl, path)[-1]
         ax.set_title(f"{name}, α = {rate}\n{left:.0f}% of the distance left after {steps} steps")
     plt.show()
@@ -236,11 +240,11 @@ def cost_curves() -> None:
     for ax, m in zip(axes, (1_000, 1_000_000), strict=True):
         ax.loglog(n, np.polyval([1 / 3, m, 0, 0], n), color=BLUE, label="normal equation")
         ax.loglog(n, 400 * m * n, "--", color=RED, label="200 steps of descent")
-        ax.set(title=f"{m:,} rows", xlabel="features n", xlim=(1, 10_000))
+        ax.set(title=f"{m:,} rows", xlabel="features n (log scale)", xlim=(1, 10_000))
         ax.set_xticks([1, 10, 100, 1_000, 10_000], ["1", "10", "100", "1,000", "10,000"])
         ax.minorticks_off()
         ax.grid()
     axes[0].set_yticks([1e3, 1e6, 1e9, 1e12], ["thousand", "million", "billion", "trillion"])
-    axes[0].set_ylabel("operations")
+    axes[0].set_ylabel("operations (log scale)")
     axes[0].legend(loc="upper left")
     plt.show()
