@@ -1,0 +1,1 @@
+"""What learning management systems hand out and take back: downloads, class lists and sheets."""

@@ -1,0 +1,130 @@
+"""The column of a sheet that an assignment's marks belong in, and how numbers are written there."""
+
+import re
+from dataclasses import dataclass
+
+from autograder.errors import UserError
+from autograder.lesson import Lesson
+from autograder.lms.sheets import GRADE, KNOWN, MAXIMUM, Sheet
+from autograder.lms.table import heading
+
+# How Blackboard, Brightspace, Canvas and Moodle's gradebook head a column of marks.
+MARK_HEADINGS = [
+    r"(?P<title>.+) \[(?!.*up to)[^\]\d]*(?P<maximum>\d[\d.,]*)[^\]]*\] ?\|(?P<id>\d+)",
+    r"(?P<title>.+) points grade( <.*?(maxpoints: ?(?P<maximum>\d[\d.,]*).*)?>)?",
+    r"(?P<title>.+) \((?P<id>\d+)\)",
+    r"\w+: (?P<title>.+) \(real\)",
+]
+NOT_POINTS = re.compile(
+    r".*\d (percentage|letter|text|complete/incomplete)\] ?\|\d+|.*grade symbol"
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    index: int
+    header: str
+    title: str
+    id: str = ""
+    maximum: str = ""  # if the header states one
+
+
+def choose_column(sheet: Sheet, lesson: Lesson, wanted: str | None) -> Column:
+    columns = _mark_columns(sheet)
+    if wanted:
+        text = heading(wanted)
+        found = [c for c in columns if text in (heading(c.header), c.title, c.id)]
+        found = found or [c for c in columns if text in heading(c.header)]
+    else:
+        found = [column for column in columns if _names(column.title, lesson)]
+        if len(columns) == 1 and (sheet.is_worksheet or _is_free(sheet, columns[0], lesson)):
+            found = columns
+    name, subject = sheet.table.name, repr(wanted) if wanted else lesson.assignment
+    if not columns:
+        raise UserError(f"{name} has no column for marks: export it again with the assignment's.")
+    if len(found) != 1:
+        raise UserError(
+            f"{name} has {len(found) or 'no'} columns that fit {subject}; pick one with --column: "
+            f"{', '.join(repr(column.header) for column in found or columns)}."
+        )
+    if (
+        NOT_POINTS.fullmatch(heading(found[0].header))
+        or sheet.is_worksheet
+        and "scale" in sheet.headings
+    ):
+        raise UserError(f"The column {found[0].header!r} does not hold points: set it to do so.")
+    return found[0]
+
+
+def _mark_columns(sheet: Sheet) -> list[Column]:
+    header = [cell.strip() for cell in sheet.table.header]
+    if sheet.is_worksheet:
+        index = sheet.column(GRADE)
+        return [] if index is None else [Column(index, header[index], "")]
+    for pattern in MARK_HEADINGS:
+        found = (re.fullmatch(pattern, text[:1000]) for text in sheet.headings)
+        if columns := [Column(i, header[i], **m.groupdict("")) for i, m in enumerate(found) if m]:
+            return columns
+    others = KNOWN - {*GRADE} | {"", "section", "end-of-line indicator"}
+    return [
+        Column(i, header[i], text) for i, text in enumerate(sheet.headings) if text not in others
+    ]
+
+
+def _spaced(text: str) -> str:
+    return re.sub(r"[\W_]+", " ", f" {text.casefold()} ")
+
+
+def _names(title: str, lesson: Lesson) -> bool:
+    """Whether the title holds the assignment's name or its notebook's heading, less the number."""
+    names = (re.sub(r"^\d+\W+", "", name) for name in (lesson.assignment, lesson.title))
+    return any(_spaced(name) in _spaced(title) for name in names)
+
+
+def _is_free(sheet: Sheet, column: Column, lesson: Lesson) -> bool:
+    """Whether nothing says that the column is another assignment's: no marks, no other number."""
+    ours, its = (
+        {*map(int, re.findall(r"\d+", text))} for text in (lesson.assignment, column.title)
+    )
+    cells = (sheet.table.cell(row.number, column.index) for row in sheet.rows)
+    return its <= ours and not any(re.search(r"\d", cell) for cell in cells)
+
+
+def _stated_maxima(sheet: Sheet, column: Column) -> set[str]:
+    table = sheet.table
+    if column.maximum:
+        return {column.maximum}
+    if (index := sheet.column(MAXIMUM)) is not None:
+        return {table.cell(row.number, index) for row in sheet.rows} - {""}
+    rows = (n for n in table.body if "points possible" in map(heading, table.rows[n][:3]))
+    return {table.cell(number, column.index) for number in rows} - {""}
+
+
+def maximum(sheet: Sheet, column: Column) -> float | None:
+    values = {_number(text, sheet, column) for text in _stated_maxima(sheet, column)}
+    if len(values) > 1 or 0 in values:
+        stated = " and ".join(f"{value:g}" for value in sorted(values))
+        raise UserError(f"The column {column.header!r} is out of {stated}: correct its maximum.")
+    return next(iter(values), None)
+
+
+def _number(text: str, sheet: Sheet, column: Column) -> float:
+    found = re.fullmatch(r"(\d+|\d{1,3}(?:[,.'\s]\d{3})+)(?:([.,])(\d+))?", text)
+    # 1,000 may be one or a thousand, and so may 1.000 where commas are decimal.
+    doubtful = r"[1-9]\d{0,2}[.,]\d{3}" if sheet.table.delimiter == ";" else r"[1-9]\d{0,2},\d{3}"
+    if not found or re.fullmatch(doubtful, text):
+        raise UserError(
+            f"The maximum of {column.header!r} is {text!r}: write a plain number, such as 100."
+        )
+    whole = re.sub(r"\D", "", found[1])
+    return float(f"{whole}.{found[3] or 0}")
+
+
+def decimal_sign(sheet: Sheet, column: Column) -> str:
+    """The sheet's own, which is the one that its system or spreadsheet will read back."""
+    table = sheet.table
+    columns = [column.index, sheet.column(MAXIMUM), *(c.index for c in _mark_columns(sheet))]
+    for cell in (table.cell(row, index) for index in columns for row in table.body):
+        if found := re.fullmatch(r"\d+([.,])(\d\d?|\d{4,})", cell):
+            return found[1]
+    return "," if table.delimiter == ";" else "."

@@ -1,0 +1,118 @@
+"""Sorting the files of a download into students' attempts."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+from autograder.lms.archives import Entry, Refused, is_clutter, is_system_file
+from autograder.lms.layouts import LAYOUTS, Items, Label
+from autograder.lms.people import Person, checked_id, names_agree
+
+PLAIN = "plain"
+
+
+@dataclass
+class Attempt:
+    files: list[tuple[tuple[str, ...], Entry]]  # each with its path in the student's folder
+    order: str
+    local_time: datetime | None
+    late: bool
+    return_to: str
+
+
+@dataclass
+class Download:
+    system: str
+    people: dict[str, Person]
+    attempts: dict[str, list[Attempt]]  # by student, the latest last
+    strays: list[Entry]  # the files that are nobody's
+
+
+def is_notebook(name: str) -> bool:
+    return ".ipynb" in name.lower()
+
+
+def is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
+
+
+def read_download(entries: list[Entry], assignment: str, assignments: list[str]) -> Download:
+    files = [entry for entry in entries if not is_system_file(entry.parts)]
+    system, depth, items, labels = _recognise(files, assignment, assignments)
+    if not labels:
+        raise Refused(
+            "its files are not named as by Canvas, Moodle, Blackboard or Brightspace, "
+            "and it has no folder of work for each student"
+        )
+    by_student = defaultdict(list)
+    for label in labels:
+        by_student[checked_id(label.person.id)].append(label)
+    people, attempts = {}, {}
+    for student, own in by_student.items():
+        people[student] = person = own[0].person
+        if other := next((x for x in own if not names_agree(x.person.name, person.name)), None):
+            raise Refused(f"{own[0].item!r} and {other.item!r} give one ID to two people")
+        attempts[student] = [_attempt(part, items, depth, assignment) for part in _grouped(own)]
+    claimed = {id(entry) for label in labels for entry in items[label.item]}
+    return Download(system, people, attempts, [e for e in entries if id(e) not in claimed])
+
+
+def _recognise(
+    files: list[Entry], assignment: str, assignments: list[str]
+) -> tuple[str, int, Items, list[Label]]:
+    """Looks inside the single folders that unpacking and packing again wrap around a download."""
+    levels: list[tuple[Items, list[str]]] = []
+    while True:
+        depth, items = len(levels), defaultdict(list)
+        for entry in files:
+            items[entry.parts[depth]].append(entry)
+        visible = {name: held for name, held in items.items() if not name.startswith((".", "__"))}
+        folders = [name for name, held in visible.items() if len(held[0].parts) > depth + 1]
+        readings = {system: [*read(visible, assignment)] for system, read in LAYOUTS.items()}
+        system, labels = max(readings.items(), key=lambda reading: len(reading[1]))
+        if labels and len(labels) >= len(set(folders) - {label.item for label in labels}):
+            return system, depth, visible, labels
+        levels.append((visible, folders))
+        if len(folders) != 1:
+            break
+        files = [entry for entry in visible[folders[0]] if len(entry.parts) > depth + 1]
+    # Below a lone folder, several folders of work are a class, unless they are one student's.
+    worked = [name for name in folders if _has_work(visible[name])]
+    loose = any(is_notebook(name) for above, _ in levels for name in above)
+    if len(worked) < 2 or loose or set(worked) & set(assignments):
+        depth = 0
+    visible, folders = levels[depth]
+    # A folder with the course's helpers at its top is one student's work, and not a class.
+    if "linreg" in folders and not _has_work(visible["linreg"]):
+        folders = []
+    folders = [name for name in folders if name not in assignments]
+    return PLAIN, depth, visible, [Label(name, Person(name.strip())) for name in folders]
+
+
+def _has_work(entries: list[Entry]) -> bool:
+    names = (entry.parts[-1] for entry in entries if not is_clutter(entry.parts))
+    return any(is_notebook(name) or is_zip(name) for name in names)
+
+
+def _grouped(labels: list[Label]) -> list[list[Label]]:
+    attempts = defaultdict(list)
+    for label in labels:
+        attempts[label.attempt].append(label)
+    orders = {key: max(label.order for label in group) for key, group in attempts.items()}
+    if not all(orders.values()):  # none can be called the latest, so `grade` gets to see them all
+        return [labels]
+    return [attempts[key] for key in sorted(attempts, key=orders.__getitem__)]
+
+
+def _attempt(labels: list[Label], items: Items, depth: int, assignment: str) -> Attempt:
+    # Files of several attempts are kept apart, or the one with the usual name would win.
+    apart = len({label.attempt for label in labels}) > 1
+    files = []
+    for label in labels:
+        for entry in items[label.item]:
+            path = (*filter(None, [label.file]), *entry.parts[depth + 1 :]) or (label.item,)
+            if len(path) > 1 and path[0] == assignment and not label.return_to:
+                path = path[1:]  # nbgrader's own STUDENT/ASSIGNMENT/
+            files.append(((label.attempt, *path) if apart else path, entry))
+    last = max(labels, key=lambda label: label.order)
+    return Attempt(files, last.order, None if apart else last.local_time, last.late, last.return_to)

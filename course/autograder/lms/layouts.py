@@ -1,0 +1,127 @@
+"""How each system names the files of a download, and wants feedback named in return."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from autograder.lms.archives import Entry
+from autograder.lms.people import BRIGHTSPACE_PREFIX, Person, moodle_id, named
+from autograder.lms.times import local_time
+
+Items = dict[str, list[Entry]]  # each file or folder at the top of a download, with what it holds
+
+
+@dataclass(frozen=True)
+class Label:
+    """What the name of such an item says."""
+
+    item: str
+    person: Person
+    file: str = ""  # the student's own name for it; none for a folder
+    attempt: str = ""  # the same for all of one attempt's items
+    order: str = ""  # sorts a student's attempts, also across downloads
+    local_time: datetime | None = None
+    late: bool = False
+    return_to: str = ""  # how the path of a feedback file must begin
+
+
+CANVAS = re.compile(
+    r"(?P<who>(LATE_)?anon_(?P<anonymous>[A-Za-z0-9]+)"
+    r"|(?P<name>.*?)(_LATE|_late)?_(?P<user>[1-9]\d*))"
+    r"_((?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<page>(text|link)\.html))"
+)
+MOODLE = re.compile(r"(?P<name>.*?)_(?P<user>\d+)_assignsubmission_[a-z]+(_(?P<file>.*))?")
+BLACKBOARD = re.compile(
+    r"(?P<head>.+?_.+?)_[^_]+_(?P<time>\d{4}(-\d\d){5})(_(?P<file>.+)|(?P<receipt>\.txt))"
+)
+BRIGHTSPACE = re.compile(
+    r"(?P<stem>(?P<user>\d+)-\d+ - (?P<name>.+?) ?- (?P<time>((?! - ).)*\b20\d\d\b.*?))"
+    r"( - (?P<file>.+))?"
+)
+RECEIPT_NAME = re.compile(r"[^:\n]+: *(?P<name>.*) \((?P<user>[^()\n]+)\)\s*\n")
+
+
+def _matches(pattern: re.Pattern[str], items: Items) -> list[re.Match[str]]:
+    return [found for item in items if len(item) < 1000 and (found := pattern.fullmatch(item))]
+
+
+def canvas(items: Items, assignment: str) -> Iterator[Label]:
+    found = [match for match in _matches(CANVAS, items) if items[match[0]][0].parts[-1] == match[0]]
+    newer = set()
+    for match in sorted(found, key=lambda match: -int(match["attachment"] or 0)):
+        student = match["user"] or f"anonymous-{match['anonymous']}"
+        file, attachment = match["file"] or match["page"], match["attachment"]
+        # A file that is handed in again gains -1, -2 and so on, and a higher attachment number.
+        original = student, re.sub(r"(-\d+)+(?=\.\w+$)", "", file)
+        yield Label(
+            match[0],
+            Person(student, last_name=match["name"], lms_user_id=match["user"]),
+            file,
+            attempt=attachment if original in newer else "",
+            order=attachment.zfill(20) if attachment else "",
+            late=bool(re.search("^LATE_|_LATE_|_late_", match["who"])),
+            return_to=f"{match['who']}_{attachment}_" if attachment else "",
+        )
+        newer.add(original)
+
+
+def moodle(items: Items, assignment: str) -> Iterator[Label]:
+    for match in _matches(MOODLE, items):
+        name = match["name"].replace("_", " ")
+        yield Label(
+            match[0],
+            named(moodle_id(match["user"], assignment), name),
+            match["file"] or "",
+            # No time of submission, but enough to tell an older download from a newer one.
+            order=max(entry.packed_at for entry in items[match[0]]),
+            return_to=f"{name}_{match['user']}_assignsubmission_file_/",
+        )
+
+
+def blackboard(items: Items, assignment: str) -> Iterator[Label]:
+    found = _matches(BLACKBOARD, items)
+    # Both the title and a username may hold underscores. A receipt says where they meet.
+    people = {}
+    for match in (match for match in found if match["receipt"]):
+        receipt = RECEIPT_NAME.match(items[match[0]][0].read(1000).decode(errors="replace"))
+        if receipt and match["head"].endswith(f"_{receipt['user']}"):
+            people[match["head"]] = named(receipt["user"], receipt["name"])
+    titles = [head.removesuffix(person.id) for head, person in people.items()]
+    shared = os.path.commonprefix(titles + [match["head"] for match in found])
+    title = shared[: shared.rfind("_") + 1]
+    for match in found:
+        head, time = match["head"], match["time"]
+        user = head.removeprefix(title) if title else head.rpartition("_")[2]
+        yield Label(
+            match[0],
+            people.get(head, Person(user)),
+            match["file"] or "receipt.txt",
+            attempt=time,
+            order=time,
+            local_time=local_time(f"{time[:10]} {time[11:].replace('-', ':')}"),
+        )
+
+
+def brightspace(items: Items, assignment: str) -> Iterator[Label]:
+    for match in _matches(BRIGHTSPACE, items):
+        time = local_time(match["time"])
+        yield Label(
+            match[0],
+            named(BRIGHTSPACE_PREFIX + match["user"], match["name"]),
+            match["file"] or "",
+            attempt=match["time"],
+            order=time.isoformat() if time else "",
+            local_time=time,
+            return_to=match["stem"] + (" - " if match["file"] else "/"),
+        )
+
+
+# The loosest pattern comes last, and loses a tie.
+LAYOUTS: dict[str, Callable[[Items, str], Iterator[Label]]] = {
+    "Moodle": moodle,
+    "Blackboard": blackboard,
+    "Brightspace": brightspace,
+    "Canvas": canvas,
+}

@@ -1,0 +1,65 @@
+"""Students' IDs and names."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from autograder.errors import UserError
+
+BRIGHTSPACE_PREFIX = "brightspace-"
+
+
+class Person(NamedTuple):
+    """A row of nbgrader's student table."""
+
+    id: str
+    first_name: str | None = None
+    last_name: str | None = None
+    email: str | None = None
+    lms_user_id: str | None = None
+
+    @property
+    def name(self) -> str:
+        return " ".join(filter(None, (self.first_name, self.last_name)))
+
+    def __str__(self) -> str:
+        return f"{self.id} ({self.name})" if self.name else self.id
+
+
+def named(student: str, full_name: str) -> Person:
+    """Splits `Last, First` at the comma, and any other name before its last word."""
+    last, comma, first = full_name.partition(",")
+    if not comma:
+        first, _, last = full_name.strip().rpartition(" ")
+    return Person(student, first.strip() or None, last.strip() or None)
+
+
+def moodle_id(participant: str, assignment: str) -> str:
+    return f"moodle-{participant}-{assignment}"
+
+
+def is_provisional(student: str) -> bool:
+    """Whether the ID is a download's own number, which a class list can tie to a real ID."""
+    return bool(re.fullmatch(rf"moodle-\d+-.+|{BRIGHTSPACE_PREFIX}\d+", student))
+
+
+def checked_id(student: str) -> str:
+    """An ID names a folder, and nbgrader puts it in file patterns."""
+    if not (student.isprintable() and re.fullmatch(r'(?![. ])[^/\\*?\[\]<>:"|]{1,128}', student)):
+        raise UserError(f"{student!r} cannot be a student's ID, since it cannot name a folder.")
+    return student
+
+
+def words(text: str) -> list[str]:
+    """Without case, accents or punctuation, which file names lose."""
+    plain = unicodedata.normalize("NFKD", text).casefold()
+    found = ("".join(filter(str.isalnum, word)) for word in re.split(r"[\s,]+", plain))
+    return sorted(filter(None, found))
+
+
+def names_agree(one: str, other: str) -> bool:
+    """Whether either name is contained in the other. An unknown name agrees with any."""
+    return any(
+        all(word in "".join(words(whole.replace(" ", "").replace(",", ""))) for word in words(part))
+        for part, whole in ((one, other), (other, one))
+    )

@@ -1,0 +1,100 @@
+"""What `linreg-course import` prints, and the list of every file that it writes."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from autograder.collect.history import history_folder
+from autograder.collect.importing import Import
+from autograder.collect.unpacking import Fate
+from autograder.course import Course
+from autograder.lms.downloads import PLAIN
+from autograder.lms.people import is_provisional
+from autograder.report.spreadsheet import write_csv
+from autograder.report.summary import printable, some_of
+
+MOST_FILES = 8  # shown for each reason
+
+
+def write_file_list(course: Course, done: Import) -> Path:
+    path = course.root / "reports" / f"{done.assignment}-import.csv"
+    rows = [(fate.file, fate.student, fate.fate, fate.reason) for fate in done.fates]
+    write_csv(path, [("file", "student", "fate", "reason"), *sorted(rows)])
+    return path
+
+
+def import_summary(course: Course, done: Import, file_list: Path) -> str:
+    changes = Counter(arrival.change for arrival in done.arrivals)
+    fates = Counter(fate.fate for fate in done.fates)
+    source = "a folder for each student" if done.system == PLAIN else f"a {done.system} download"
+    lines = [
+        f"Students: {changes['new']:,} new, {changes['replaced']:,} with a newer attempt, "
+        f"{changes['unchanged']:,} unchanged, {changes['older']:,} older than what is here",
+        f"Files: {fates['taken']:,} taken, {fates['superseded']:,} superseded, "
+        f"{fates['left']:,} left (all listed in {os.path.relpath(file_list)})",
+        *_files(done.fates),
+    ]
+    if fates["superseded"] or changes["replaced"]:
+        kept = os.path.relpath(history_folder(course, "STUDENT", done.assignment))
+        lines.append(f"Earlier attempts are kept in {kept}")
+    lines += [*_people(done), *_times(done), f"Next: linreg-course grade {done.assignment}"]
+    return indented(f"{done.assignment}: imported from {source}", lines)
+
+
+def indented(first: str, lines: list[str]) -> str:
+    # A line break in a file's name must not begin a line of its own.
+    return printable("\n  ".join(line.replace("\n", "?") for line in (first, *lines)))
+
+
+def _files(fates: list[Fate]) -> Iterator[str]:
+    groups = defaultdict(list)
+    for fate in fates:
+        groups[fate.trouble, fate.fate, fate.reason].append(fate.file)
+    for (trouble, kind, reason), files in sorted(groups.items(), key=lambda g: g[0][0]):
+        yield f"{kind.capitalize()}, {reason}: {len(files):,}"
+        shown = files if trouble else files[:MOST_FILES]
+        yield from (f"    {file}" for file in shown)
+        if more := len(files) - len(shown):
+            yield f"    and {more:,} more"
+
+
+def _people(done: Import) -> Iterator[str]:
+    arrived = {arrival.person.id: arrival.person for arrival in done.arrivals}
+    listed = {person.id: person for person in done.listed}
+    if listed:
+        yield f"Roster: {len(listed):,} students"
+    unlisted = [person for student, person in arrived.items() if listed and student not in listed]
+    groups = {
+        "On the roster, but not in this download": [
+            person for student, person in listed.items() if student not in arrived
+        ],
+        "In this download, but not on the roster": unlisted,
+        "Found on the roster by a name that nobody else has": done.tied_by_name,
+        "NO NOTEBOOK to grade, so `grade` will flag them": [
+            arrival.person for arrival in done.arrivals if not arrival.has_notebook
+        ],
+    }
+    for text, people in groups.items():
+        if people:
+            yield f"{text}: {some_of([*map(str, people)])}"
+    if done.renamed:
+        yield f"{done.renamed:,} moved from a provisional ID to their own, with their marks"
+    if not listed and (count := sum(map(is_provisional, arrived))):
+        sheet = "the grading worksheet" if done.system == "Moodle" else "the exported grades"
+        yield f"{count:,} have a provisional ID: import again with --roster and {sheet} to tie it"
+    if any(student.startswith("anonymous-") for student in arrived):
+        yield "Anonymous IDs are on no sheet: to export, import a download that shows the names"
+
+
+def _times(done: Import) -> Iterator[str]:
+    untimed = [arrival for arrival in done.arrivals if not arrival.timed]
+    if count := sum(arrival.needs_zone for arrival in untimed):
+        yield (
+            f"No time of submission for {count:,}, since the download names no time zone: "
+            "set c.Deadlines.time_zone in nbgrader_config.py and import again"
+        )
+    if count := sum(not arrival.needs_zone for arrival in untimed):
+        yield f"No time of submission for {count:,}, so no late penalty: the download gives none"
+    if late := [str(arrival.person) for arrival in done.arrivals if arrival.late]:
+        yield f"Marked LATE by Canvas, which does not say how late: {some_of(late)}"

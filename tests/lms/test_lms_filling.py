@@ -1,0 +1,125 @@
+"""Filling sheets, without a course."""
+
+import pytest
+from downloading import WORKSHEET, A, rows_of
+from hypothesis import given
+from hypothesis import strategies as st
+
+from autograder.errors import UserError
+from autograder.lms.filling import fill
+from autograder.lms.people import Person
+from autograder.lms.sheets import Sheet
+from autograder.report.spreadsheet import write_csv
+
+SHEETS = {
+    "Canvas": "Student,ID,SIS User ID,Section,Quiz (8),Tiny (9)\n,,,,,Manual Posting\n"
+    '    Points Possible,,,,5.00,10.00\n"A, B",41,007,A,3.50,{}\n"C, D",42,41,A,,\n',
+    "Canvas, large": 'Student,ID,Section,Tiny (9)\nPoints Possible,,,"1,000.00"\nA,41,A,{large}\n',
+    "Blackboard": '"Last Name","Username","Tiny [Total Pts: 10 Score] |7",'
+    '"Tiny total [Total Pts: up to 10 Score] |8"\r\n"=A","41","{}",""\r\n',
+    "Brightspace": "OrgDefinedId,Username,Tiny Points Grade <Numeric MaxPoints:10 Weight:5>,"
+    "End-of-Line Indicator\r\n#007,#41,{},#\r\n",
+    "Excel": "\ufeffsep=;\r\nMy class;;\r\n;;\r\nSTUDENT;id;A TINY LESSON (9)\r\n"
+    "points possible;;10,00\r\n;;\r\n\r\nA;0041;{comma}\r\n",
+    "no maximum": "username,Homework 1\n41,{whole}\n",
+    "Moodle gradebook": "First name,ID number,Assignment: Tiny (Real),Course total (Real)\n"
+    "A,41,{whole},-\n",
+}
+MARKS = {"large": "725", "comma": "7,25", "whole": "72.5"}
+
+
+@pytest.fixture
+def filled(tmp_path, lesson):
+    def run(text, scores=None, column=None, encoding="utf-8"):
+        (tmp_path / "sheet.csv").write_bytes(text.encode(encoding))
+        sheet = Sheet(tmp_path / "sheet.csv", A)
+        remarks = fill(sheet, lesson, scores or {Person("41"): 72.5}, {}, column).remarks
+        ids = {remark: [person.id for person in people] for remark, people in remarks.items()}
+        return sheet.table.to_bytes().decode(encoding), ids
+
+    return run
+
+
+@pytest.mark.parametrize("system", SHEETS)
+def test_one_cell_changes_and_no_other_byte(filled, system):
+    before = SHEETS[system].format("", **dict.fromkeys(MARKS, ""))
+    assert filled(before)[0] == SHEETS[system].format("7.25", **MARKS)
+
+
+def test_blackboards_tab_delimited_utf16(filled):
+    text = SHEETS["Blackboard"].replace(",", "\t")
+    assert filled(text.format("Needs Grading"), encoding="utf-16")[0] == text.format("7.25")
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "mark"),
+    [
+        (WORKSHEET.replace('"', ""), "Participant 7,Tëst A,,,{},20.00,-,-", "14.5"),
+        ("Identifier,Grade,Last modified (grade)", "Participant 7,{},-", "72.5"),
+        ("ID,Status,Bewertung,Bestwertung", 'Teilnehmer/in7,,{},"20,00"', '"14,5"'),
+    ],
+)
+def test_moodles_worksheet(filled, header, row, mark):
+    text = f"{header}\n{row}\n"
+    scores = {Person(f"moodle-7-{A}", "Tëst", "A"): 72.5}
+    assert filled(text.format(""), scores)[0] == text.format(mark)
+
+
+def test_those_without_a_mark_are_left_alone_and_listed(filled):
+    text = "ID,SIS User ID,Tiny (9)\n1,,{}\n2,,EX\n3,,\n4,,55\n5,6,33\n7,,{}\n"
+    scores = {"1": 0, "2": 50, "3": None, "4": None, "6": 90, "7": 20}
+    after, remarks = filled(text.format("", "10"), {Person(k): v for k, v in scores.items()})
+    assert after == text.format("0", "20")
+    assert sorted(remarks.values()) == [["2"], ["4"], ["5"], ["6"], ["7"]]
+    assert remarks["NOT ON THE SHEET, so their marks are not in it"] == ["6"]
+
+
+def test_an_ambiguous_column_is_shown_and_can_be_picked(filled):
+    text = "ID,Tiny (8),Tiny resit (9),Quiz (10)\n41,,{},\n"
+    with pytest.raises(UserError, match=r"--column: 'Tiny \(8\)', 'Tiny resit \(9\)'\."):
+        filled(text.format(""))
+    for column in ("9", "RESIT", "Tiny resit (9)"):
+        assert filled(text.format(""), column=column)[0] == text.format("72.5")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("ID,Midterm (8)\n41,50\n", "no columns that fit"),
+        ("ID,Homework 2 (8)\n41,\n", "no columns that fit"),
+        ("ID,Section\n41,A\n", "no column for marks"),
+        ("Name,Tiny\nA,\n", "identifies students"),
+        ("", "identifies students"),
+        ("ID,Tiny\n", "lists no students"),
+        ("ID,Tiny\n42,\n", "None of the students"),
+        ("ID,Tiny\n41,\n41,\n", "Row 3 of sheet.csv repeats 41 from row 2"),
+        ("ID,Tiny\n4.1E+11,\n", "rounded"),
+        ("Name,ID,Tiny\nA, B,41,5\n", "more cells"),
+        ('Name,ID,Tiny\n"A,41,\n', "quotation mark"),
+        ("Student;ID;Tiny (9)\nPoints Possible;;1.000\nA;41;\n", "plain number"),
+        ("Student,ID,Tiny (9)\nPoints Possible,,0\nA,41,\n", "out of 0"),
+        ("Username,Tiny [Total Pts: 10 Letter] |7\n41,\n", "does not hold points"),
+        ("Name,ID,Tiny\nTëst,41,\n", "CSV UTF-8"),
+    ],
+)
+def test_a_doubtful_sheet_is_refused_with_the_cause(filled, text, cause):
+    with pytest.raises(UserError, match=cause):
+        filled(text, encoding="cp1252")
+
+
+def test_brightspace_rows_by_number_or_by_hand(filled):
+    text = "OrgDefinedId,Tiny Points Grade\n#0005,{}\n#0006,{}\n#0099,{}\n"
+    people = [Person("brightspace-5"), Person("brightspace-6")]
+    people.append(Person("brightspace-7", lms_user_id="0099"))
+    assert filled(text.format("", "", ""), dict(zip(people, (1, 2, 3), strict=True)))[0] == (
+        text.format(1, 2, 3)
+    )
+
+
+@given(st.text(st.sampled_from('=+-@ \t\r\n",;aé1'), max_size=6))
+def test_text_is_never_a_formula(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "formula.csv"
+    write_csv(path, [[text, -1.5, None]])
+    ((cell, number, blank),) = rows_of(path)
+    assert cell in (text, f"'{text}") and cell.lstrip()[:1] not in {*"=+-@"}
+    assert (number, blank) == ("-1.5", "")

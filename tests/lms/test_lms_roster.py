@@ -1,0 +1,90 @@
+import shutil
+from datetime import datetime
+
+from downloading import WORKSHEET, A, download, handed_in, people_of, sheet, work
+
+from autograder.collect.finding import submitted_at
+from autograder.lms.people import Person
+from classwork import configure
+
+CANVAS = [
+    "Student,ID,SIS User ID,SIS Login ID,Section,Tiny (9)",
+    "    Points Possible,,,,,10.00",
+    '"O\'Stüdent, Tëst",41,0042,test1,A,',
+    '"学生, 试验",42,0041,test2,A,',
+    '"Student, Test",99,,5f0c,A,',
+]
+
+
+def moodle(lesson, numbers):
+    folders = (f"Tëst OStüdent_{n}_assignsubmission_file" for n in numbers)
+    return download({f"{folder}/tiny.ipynb": work(lesson, folder) for folder in folders})
+
+
+def worksheet(*numbers, name="Tëst O'Stüdent"):
+    time = '"Friday, 1 February 2030, 9:35 PM"'
+    rows = (
+        f"Participant {n},{name},t{place}@example.org,,,100.00,{time},-"
+        for place, n in enumerate(numbers, 1)
+    )
+    return sheet(WORKSHEET, *rows)
+
+
+def test_a_roster_names_the_class_and_a_download_does_not_undo_it(course, cli, lesson):
+    archive = download({f"ostudenttest_{n}_{n}0_tiny.ipynb": work(lesson) for n in (41, 43)})
+    printed = cli("import", A, archive, "--roster", sheet(*CANVAS))
+    assert "not in this download: 42 (试验 学生)" in printed and "not on the roster: 43" in printed
+    cli("import", A, archive)
+    people = people_of(course)
+    assert people.keys() == {"41", "42", "43"}
+    assert people["41"] == Person("41", "Tëst", "O'Stüdent", None, "41")
+
+
+def test_a_roster_follows_the_ids_that_the_course_has(course, cli, lesson):
+    cli("import", A, download({"TEST1/tiny.ipynb": work(lesson)}), "--roster", sheet(*CANVAS))
+    found = {person.id: person.lms_user_id for person in people_of(course).values()}
+    assert found == {"TEST1": "41", "test2": "42"}
+
+
+def test_moodles_numbers_are_tied_to_one_student_across_assignments(course, cli, lesson):
+    configure(course.root, 'c.Deadlines.time_zone = "Europe/Berlin"')
+    shutil.copytree(course.source / A, course.source / "02-again")
+    cli("import", A, moodle(lesson, [7, 8]), "--roster", worksheet(7, 8))
+    cli("import", A, moodle(lesson, [7, 8]))
+    cli("import", "02", moodle(lesson, [7]), "--roster", worksheet(9, 7))
+    assert people_of(course).keys() == {"t1@example.org", "t2@example.org"}
+    assert b"_8_" in handed_in(course, "t2@example.org")["tiny.ipynb"]
+    assert course.submitters("02-again") == ["t2@example.org"]
+    assert submitted_at(course.submitted("t1@example.org", A)) == datetime(2030, 2, 1, 20, 35)
+
+
+def test_another_assignments_worksheet_is_refused(course, cli, lesson):
+    for wrong in (lambda: worksheet(70), lambda: worksheet(7, name="Some One-Else")):
+        assert "assignment" in cli("import", A, moodle(lesson, [7]), "--roster", wrong(), status=1)
+    assert course.submitters(A) == [] and people_of(course) == {}
+
+
+def test_moodle_students_who_share_an_address_stay_apart(course, cli, lesson):
+    rows = (f"Participant {n},Tëst O'Stüdent,t@example.org,,,100,-,-" for n in (7, 8))
+    cli("import", A, moodle(lesson, [7, 8]), "--roster", sheet(WORKSHEET, *rows))
+    assert course.submitters(A) == [f"moodle-7-{A}", f"moodle-8-{A}"]
+
+
+def test_brightspace_numbers_are_tied_only_where_there_is_no_doubt(course, cli, lesson):
+    names = ["twin2 Test Twin", "Tëst OStüdent", "Test Double", "Test Double", "Late Comer"]
+    files = {
+        f"{n}-77 - {name} - Feb 1, 2030 935 PM/tiny.ipynb": work(lesson)
+        for n, name in enumerate(names, 1)
+    }
+    roster = sheet(
+        "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator",
+        "#001,#twin1,Twin,Test,#",
+        "#0102,#twin2,Twin,Test,#",
+        "#0103,#test,O'Stüdent,Tëst,#",
+        "#0104,#double,Double,Test,#",
+        "#0105,#comer,Comer,Late,#",
+    )
+    cli("import", A, download(dict([*files.items()][:-1])), "--roster", roster)
+    assert "nobody else has: comer (Late Comer)" in cli("import", A, download(files))
+    assert course.submitters(A) == ["brightspace-3", "brightspace-4", "comer", "test", "twin2"]
+    assert people_of(course)["test"].lms_user_id == "0103"
