@@ -23,7 +23,7 @@ def squared_loss(y, y_hat):
     return 0.5 * (y - y_hat) ** 2
 
 
-@wrong("In Python, `^` is not a power: it combines the bits of whole numbers.")
+@wrong("`^` is used for the square. In Python it combines the bits of whole numbers.")
 def squared_loss(y, y_hat):
     return (y - y_hat) ^ 2
 
@@ -31,6 +31,14 @@ def squared_loss(y, y_hat):
 @wrong("The residuals are doubled, where they should be squared.")
 def squared_loss(y, y_hat):
     return (y - y_hat) * 2
+
+
+@wrong("The losses are stored in an array of integers, like `y`, which cuts off their fractions.")
+def squared_loss(y, y_hat):
+    losses = np.zeros_like(y)
+    for i in range(len(y)):
+        losses[i] = (y[i] - y_hat[i]) ** 2
+    return losses
 
 
 @right("a loop that returns a list")
@@ -46,7 +54,7 @@ def squared_loss(y, y_hat):
 # absolute_loss
 
 
-@wrong("Those are the residuals, signs and all. A miss in either direction must cost something.")
+@wrong("The residuals keep their signs. A miss in either direction must cost something.")
 def absolute_loss(y, y_hat):
     return y - y_hat
 
@@ -69,6 +77,14 @@ def absolute_loss(y, y_hat):
 @wrong("Predictions that are too high cost nothing here. Both directions should cost the same.")
 def absolute_loss(y, y_hat):
     return np.maximum(y - y_hat, 0)
+
+
+@wrong("The losses are stored in an array of integers, like `y`, which cuts off their fractions.")
+def absolute_loss(y, y_hat):
+    losses = np.zeros_like(y)
+    for i in range(len(y)):
+        losses[i] = abs(y[i] - y_hat[i])
+    return losses
 
 
 @right("the larger value less the smaller")
@@ -255,6 +271,13 @@ def best_constant(y, loss):
     return np.mean(y) if loss == "squared" else y[len(y) // 2]
 
 
+@wrong("With an even number of rows, the middle is taken one place too high. Indices start at 0.")
+def best_constant(y, loss):
+    ordered, half = np.sort(y), len(y) // 2
+    median = ordered[half] if len(y) % 2 else (ordered[half] + ordered[half + 1]) / 2
+    return np.mean(y) if loss == "squared" else median
+
+
 @right("the upper of the two middle values")
 def best_constant(y, loss):
     return sum(y) / len(y) if loss == "squared" else sorted(y)[len(y) // 2]
@@ -330,6 +353,23 @@ def huber_loss(y, y_hat, delta):
 @wrong("The loss stops growing at δ. Huber caps the pull, and the loss keeps rising on a line.")
 def huber_loss(y, y_hat, delta):
     return np.clip(y - y_hat, -delta, delta) ** 2 / 2
+
+
+@wrong("A miss of exactly δ belongs to neither piece, so its row is left out.")
+def huber_loss(y, y_hat, delta):
+    losses = []
+    for size in np.abs(y - y_hat):
+        if size < delta:
+            losses.append(size**2 / 2)
+        elif size > delta:
+            losses.append(delta * size - delta**2 / 2)
+    return np.array(losses)
+
+
+@wrong("A miss of exactly δ belongs to neither piece, so it costs nothing.")
+def huber_loss(y, y_hat, delta):
+    size = np.abs(y - y_hat)
+    return (size < delta) * size**2 / 2 + (size > delta) * (delta * size - delta**2 / 2)
 
 
 @right("a loop with a strict comparison")
@@ -424,6 +464,26 @@ def fit_huber(H, y, delta):
     theta = np.linalg.lstsq(H, y, rcond=None)[0]
     W = np.diag(delta / np.maximum(np.abs(y - H @ theta), delta))
     return np.linalg.solve(H.T @ W @ H, H.T @ W @ y)
+
+
+@wrong("The loop stops after three rounds, as the table does. Go on until the gradient is tiny.")
+def fit_huber(H, y, delta):
+    W = np.eye(len(y))
+    for _ in range(3):
+        theta = np.linalg.solve(H.T @ W @ H, H.T @ W @ y)
+        W = np.diag(delta / np.maximum(np.abs(y - H @ theta), delta))
+    return theta
+
+
+@wrong("The loop stops too soon, when the gradient's sum is negative. Test the gradient's length.")
+def fit_huber(H, y, delta):
+    W = np.eye(len(y))
+    for _ in range(1000):
+        theta = np.linalg.solve(H.T @ W @ H, H.T @ W @ y)
+        if np.sum(huber_gradient(H, y, theta, delta)) < 1e-6:
+            break
+        W = np.diag(delta / np.maximum(np.abs(y - H @ theta), delta))
+    return theta
 
 
 @wrong("Each row counts by its trust squared, as when both H and y are scaled before solving.")
@@ -557,29 +617,33 @@ def poisson_loss(y, y_hat):
 
 # Concept questions
 
-q_rows_twice = wrong("a", "The line stays the same, but a sum now meets every residual twice.")
-q_rows_twice = wrong("b", "MSE divides by the number of rows, and that number has changed too.")
-q_rows_twice = wrong("c", "Copies do not improve the fit, and each one adds its square to the sum.")
+q_rows_twice = wrong("a", "RSS is taken for a mean. It is a sum, and meets every residual twice.")
+q_rows_twice = wrong("b", "The divisor is overlooked. MSE divides by m, and m has changed too.")
+q_rows_twice = wrong("c", "The copies are taken to be free, but each adds its square to the sum.")
 q_rows_twice = right("D", "a capital letter")
 
-q_median_shift = wrong(0, "The median ignores distance, but not side: this row crosses the middle.")
+q_median_shift = wrong(0, "The median is taken never to move, but this row crosses the middle.")
 q_median_shift = wrong(2000, "That is how far the mean rises. Absolute loss fits the median.")
 q_median_shift = wrong(18128, "That is the new constant. The question asks how far it rose.")
-q_median_shift = wrong(10000, "The median is the middle value by size, not the table's middle row.")
+q_median_shift = wrong(10000, "The table's middle row is used. The median is the middle by size.")
 q_median_shift = right(3154.0, "a float")
 
 q_leverage = wrong(27, "That is where the squared-loss line turns. Watch the absolute-loss line.")
-q_leverage = wrong(50, "The line does slope downwards there, but it turns at a smaller load.")
+q_leverage = wrong(28, "That is where the squared-loss line turns. Watch the absolute-loss line.")
+q_leverage = wrong(50, "That is the end of the slider. The line turns at a smaller load.")
 q_leverage = right(36.0, "a float")
 
-q_millimetres = wrong("a", "`epsilon` multiplies the estimated noise, which grows with the data.")
-q_millimetres = wrong("c", "A setting in units of the noise rescales itself with the data.")
-q_millimetres = wrong("d", "Every residual grows tenfold, so small misses now count as large.")
-q_millimetres = right("B", "a capital letter")
+q_millimetres = wrong(1.35, "That is `epsilon`, which has no unit until `scale_` multiplies it.")
+q_millimetres = wrong(1.4, "That is `epsilon`, which has no unit until `scale_` multiplies it.")
+q_millimetres = wrong(0.15, "The old `scale_` is kept, but each fit estimates it from the misses.")
+q_millimetres = wrong(1.1, "That is the new `scale_`, before `epsilon` multiplies it.")
+q_millimetres = wrong(13.5, "`epsilon` is read as a length in centimetres. It has no unit.")
+q_millimetres = wrong(15, "Both factors are converted, but `epsilon` has no unit and stays put.")
+q_millimetres = right(1.474, "unrounded, from a refit")
 
-q_dearest_miss = wrong("a", "Poisson loss is asymmetric: a miss's direction matters too.")
-q_dearest_miss = wrong("b", "A miss is judged against its count, and 50 in 1,000 is small.")
-q_dearest_miss = wrong("d", "Large counts scatter widely, so Poisson loss forgives 50 in 1,000.")
+q_dearest_miss = wrong("a", "The miss's direction is misjudged. Poisson loss is asymmetric.")
+q_dearest_miss = wrong("b", "The miss is judged by size alone. Against 1,000 hires, 50 is small.")
+q_dearest_miss = wrong("d", "The miss is judged by size alone. Against 1,000 hires, 50 is small.")
 q_dearest_miss = right("C", "a capital letter")
 
 # Mutants that behave as the model does

@@ -103,6 +103,11 @@ def r_squared(y, y_hat):
     return abs(1 - np.sum((y - y_hat) ** 2) / tss(y))
 
 
+@wrong("RSS is taken from 1 before the division. Divide RSS by TSS first.")
+def r_squared(y, y_hat):
+    return (1 - np.sum((y - y_hat) ** 2)) / tss(y)
+
+
 @right("MSE over the variance")
 def r_squared(y, y_hat):
     return 1 - np.mean((y - y_hat) ** 2) / np.var(y)
@@ -175,7 +180,7 @@ def polynomial_features(t, degree):
     return PolynomialFeatures(degree, include_bias=False).fit_transform(t.reshape(-1, 1))
 
 
-@wrong("The intercept uses up a row too, and `p` does not count it: check the denominator.")
+@wrong("The denominator forgets the intercept, which uses up a row but is not counted in `p`.")
 def adjusted_r_squared(r2, m, p):
     return 1 - (1 - r2) * (m - 1) / (m - p)
 
@@ -242,15 +247,28 @@ def split_rows(m, n_validation, n_test, rng):
     return rows[: m - n_test], rows[m - n_test - n_validation : m - n_test], rows[m - n_test :]
 
 
-@wrong("Counting from the end fails for an empty part: −0 is 0, which is the start of the array.")
+@wrong("A cut counts from the end, which fails for an empty part: −0 is 0, the array's start.")
 def split_rows(m, n_validation, n_test, rng):
     rows, held = rng.permutation(m), n_validation + n_test
     return rows[:-held], rows[-held:-n_test], rows[-n_test:]
 
 
-@wrong("The shuffle comes from NumPy's global generator, so `rng` cannot repeat it. Use `rng`.")
+@wrong("The test rows start where the validation rows do, so the two parts overlap.")
 def split_rows(m, n_validation, n_test, rng):
-    return tuple(np.split(np.random.permutation(m), [m - n_validation - n_test, m - n_test]))
+    rows, n = rng.permutation(m), m - n_validation - n_test
+    return rows[:n], rows[n : n + n_validation], rows[n : n + n_test]
+
+
+@wrong("The test rows are among the training rows too, so they are not unseen.")
+def split_rows(m, n_validation, n_test, rng):
+    rows, n = rng.permutation(m), m - n_validation - n_test
+    return rows[:n], rows[n : n + n_validation], rows[:n_test]
+
+
+@wrong("The shuffle has a seed of its own, so every `rng` gives the same split. Use `rng`.")
+def split_rows(m, n_validation, n_test, rng):
+    rows = np.random.default_rng(0).permutation(m)
+    return tuple(np.split(rows, [m - n_validation - n_test, m - n_test]))
 
 
 @wrong("The shuffle has a seed of its own, so every `rng` gives the same split. Use `rng`.")
@@ -320,7 +338,7 @@ def choose_degree(t_train, y_train, t_validation, y_validation, degrees):
     return degrees[np.argmin([r @ r for r in misses])]
 
 
-@wrong("These are the winners when the validation rows join the fit. Fit the training rows alone.")
+@wrong("The validation rows have joined the fit. Fit the training rows alone.")
 def choose_degree(t_train, y_train, t_validation, y_validation, degrees):
     t, y = np.append(t_train, t_validation), np.append(y_train, y_validation)
     misses = [y_validation - np.polyval(np.polyfit(t, y, d), t_validation) for d in degrees]
@@ -352,7 +370,7 @@ def choose_degree(t_train, y_train, t_validation, y_validation, degrees):
     return min(np.sqrt(np.mean((y_validation - np.polyval(f, t_validation)) ** 2)) for f in fits)
 
 
-@wrong("These are the winners among fits with no intercept: the powers come without the ones.")
+@wrong("The fits have no intercept. `polynomial_features` gives no column of ones.")
 def choose_degree(t_train, y_train, t_validation, y_validation, degrees):
     def error(degree):
         theta = np.linalg.pinv(polynomial_features(t_train, degree)) @ y_train
@@ -361,14 +379,14 @@ def choose_degree(t_train, y_train, t_validation, y_validation, degrees):
     return min(degrees, key=error)
 
 
-@wrong("These are the winners by mean absolute error. RMSE gives large misses more weight.")
+@wrong("The degrees are ranked by mean absolute error. RMSE gives large misses more weight.")
 def choose_degree(t_train, y_train, t_validation, y_validation, degrees):
     fits = [np.polyfit(t_train, y_train, degree) for degree in degrees]
     misses = [y_validation - np.polyval(fit, t_validation) for fit in fits]
     return degrees[np.argmin([np.mean(np.abs(r)) for r in misses])]
 
 
-@wrong("These are the winners if the search stops when the error first rises. Try every degree.")
+@wrong("The search stops when the error first rises. Try every degree.")
 def choose_degree(t_train, y_train, t_validation, y_validation, degrees):
     best, least = None, np.inf
     for degree in degrees:
@@ -377,6 +395,39 @@ def choose_degree(t_train, y_train, t_validation, y_validation, degrees):
             break
         best, least = degree, r @ r
     return best
+
+
+@wrong("The first degree in the list always wins, as when the `return` is inside the loop.")
+def choose_degree(t_train, y_train, t_validation, y_validation, degrees):
+    errors = []
+    for degree in degrees:
+        r = y_validation - np.polyval(np.polyfit(t_train, y_train, degree), t_validation)
+        errors.append(r @ r)
+        return degrees[np.argmin(errors)]
+
+
+@wrong("The last degree in the list always wins, as when the least error so far is never updated.")
+def choose_degree(t_train, y_train, t_validation, y_validation, degrees):
+    best, least = None, np.inf
+    for degree in degrees:
+        r = y_validation - np.polyval(np.polyfit(t_train, y_train, degree), t_validation)
+        if r @ r < least:
+            best = degree
+    return best
+
+
+@wrong("The degrees are tried in sorted order, but the winner is looked up in the unsorted list.")
+def choose_degree(t_train, y_train, t_validation, y_validation, degrees):
+    fits = [np.polyfit(t_train, y_train, degree) for degree in sorted(degrees)]
+    misses = [y_validation - np.polyval(fit, t_validation) for fit in fits]
+    return degrees[np.argmin([r @ r for r in misses])]
+
+
+@wrong("The misses are averaged before squaring, so they cancel. Square each one first.")
+def choose_degree(t_train, y_train, t_validation, y_validation, degrees):
+    fits = [np.polyfit(t_train, y_train, degree) for degree in degrees]
+    misses = [y_validation - np.polyval(fit, t_validation) for fit in fits]
+    return degrees[np.argmin([np.sqrt(np.mean(r) ** 2) for r in misses])]
 
 
 @right("lstsq on the powers and a column of ones")
@@ -487,11 +538,20 @@ def cross_validated_rmse(H, y, k):
     return np.mean(errors)
 
 
-@wrong("That is the first fold's RMSE alone: is the `return` inside the loop?")
+@wrong("Only the first fold is scored, as when the `return` is inside the loop.")
 def cross_validated_rmse(H, y, k):
     for fold in np.array_split(np.arange(len(y)), k):
         theta = np.linalg.pinv(np.delete(H, fold, axis=0)) @ np.delete(y, fold)
         return np.sqrt(np.mean((y[fold] - H[fold] @ theta) ** 2))
+
+
+@wrong("A fold's misses are averaged before squaring, so they cancel. Square each one first.")
+def cross_validated_rmse(H, y, k):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), k):
+        theta = np.linalg.pinv(np.delete(H, fold, axis=0)) @ np.delete(y, fold)
+        errors.append(np.sqrt(np.mean(y[fold] - H[fold] @ theta) ** 2))
+    return np.mean(errors)
 
 
 @wrong("That is the list of the folds' RMSEs: return their mean.")
@@ -604,31 +664,32 @@ def explained_variance(y, y_hat):
     return 1 - pd.Series(y - y_hat).var() / pd.Series(y).var()
 
 
-q_from_rmse = wrong(0.4, "RMSE and standard deviation are roots, and R² compares their squares.")
+q_from_rmse = wrong(0.4, "RMSE and standard deviation are not squared. R² compares their squares.")
 q_from_rmse = wrong(0.36, "That is the share of the squared error that remains, not that has gone.")
 q_from_rmse = wrong(0.6, "That is the ratio of two roots. R² is 1 less a ratio of squares.")
-q_from_rmse = wrong(0.16, "The squaring comes before the subtraction from 1, not after it.")
+q_from_rmse = wrong(0.16, "The ratio is taken from 1 and then squared. Square it first.")
 q_from_rmse = right(1 - 300**2 / 500**2, "left as a calculation")
 
-q_more_days = wrong("a", "Ten weights can follow 30 days much more closely than they can 215.")
+q_more_days = wrong("a", "More rows are taken to be easier to fit. Ten weights follow 30 better.")
 q_more_days = wrong("b", "That is what a higher degree does. More rows tie a flexible curve down.")
-q_more_days = wrong("d", "More rows are harder to fit, but they leave less room to chase noise.")
+q_more_days = wrong("d", "A looser fit is taken to be worse, but it has less room to chase noise.")
 q_more_days = right("C", "a capital letter")
 
-q_leaks = wrong("a", "Preparing the data can be learning too: ask which rows each step looks at.")
-q_leaks = wrong("d", "Choosing a model is learning too, even though it changes no weight directly.")
-q_leaks = wrong("abd", "Squaring uses a row's own value and learns nothing from any other row.")
-q_leaks = wrong("acd", "Test rows must be scaled, and training rows are the right source for that.")
-q_leaks = wrong("b", "Squaring uses a row's own value and learns nothing from any other row.")
-q_leaks = wrong("c", "Test rows must be scaled, and training rows are the right source for that.")
+q_leaks = wrong("a", "A step that prepares the data is overlooked. Ask which rows each looks at.")
+q_leaks = wrong("d", "Only weights are counted as learning. Choosing a model is learning too.")
+q_leaks = wrong("abd", "Squaring is counted as a leak, but it learns nothing from any other row.")
+q_leaks = wrong("acd", "Scaling is counted as a leak, but here it learns from training rows only.")
+q_leaks = wrong("b", "Squaring is counted as a leak, but it learns nothing from any other row.")
+q_leaks = wrong("c", "Scaling is counted as a leak, but here it learns from training rows only.")
 q_leaks = right(["d", "a"], "a list in another order")
 
-q_two_scores = wrong(
-    "a", "Misses in both directions spread the residuals, which hurts both scores."
-)
-q_two_scores = wrong("c", "When the residuals average zero, their variance is their mean square.")
-q_two_scores = wrong("d", "Each score is a ratio in which the unit cancels, so neither would move.")
-q_two_scores = right("B", "a capital letter")
+q_two_scores = wrong(700, "The scores' gap is taken as a share of 1,000. It is a share of 1,000².")
+q_two_scores = wrong(700000, "That is the square of the mean residual. The root is missing.")
+q_two_scores = wrong(890, "That is the RMSE, which includes the residuals' spread too.")
+q_two_scores = wrong(320, "That is the residuals' standard deviation, not their mean.")
+q_two_scores = wrong(580, "Two roots are subtracted. Subtract the squares, then take the root.")
+q_two_scores = wrong(-840, "The sign is reversed. A residual is the target less the prediction.")
+q_two_scores = right(836.66, "unrounded")
 
 equivalent("tss", "y - np.mean(y) -> np.mean(y) - y", "Squaring removes the sign.")
 equivalent("r_squared", "y - y_hat -> y_hat - y", "Squaring removes the sign.")

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from unittest import mock
 
 import nbformat
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import explained_variance_score, r2_score, root_mean_squared_error
 
-from linreg import datasets
+from linreg import datasets, lab
 from linreg.examples import days
 from linreg.explorers import generalization as explorer
 from linreg.explorers import render
@@ -23,6 +24,7 @@ PRINTED = "".join(out.get("text", "") for cell in CELLS for out in cell.get("out
 
 TRAIN, VALIDATION, TEST = figures.bike_split()
 KNOWN = pd.concat([TRAIN, VALIDATION])
+FEW = figures.spanning(TRAIN, figures.FEW)
 
 
 def predictions(fitted, scored, degree):
@@ -85,33 +87,67 @@ def test_the_supplied_split():
     assert set(datasets.bikes().month.tail(75)) == {"Oct", "Nov", "Dec"}
 
 
-def test_few_days_overfit():
-    few = TRAIN.head(figures.FEW)
-    seen, unseen = ([error(few, rows, d) for d in range(1, 10)] for rows in (few, VALIDATION))
+def test_the_few_days_span_the_training_range():
+    assert FEW.day.nunique() == 30
+    assert set(FEW.day) <= set(TRAIN.day)
+    assert np.ptp(FEW.temperature) == np.ptp(TRAIN.temperature)
+
+
+def test_few_days_overfit_with_and_without_extrapolation():
+    within = VALIDATION[VALIDATION.temperature >= FEW.temperature.min()]
+    assert len(within) == len(VALIDATION) - 1
+    assert within.temperature.max() <= FEW.temperature.max()
+    seen, unseen, inside = (
+        [error(FEW, rows, d) for d in range(1, 10)] for rows in (FEW, VALIDATION, within)
+    )
+    assert figures.degree_errors(FEW, VALIDATION) == pytest.approx(unseen)
     assert seen == sorted(seen, reverse=True)
-    assert f"{len(few)} training days: degree {1 + np.argmin(unseen)}" in PRINTED
-    assert unseen[0] > unseen[1] > unseen[2] < unseen[3] < unseen[4]
-    assert r2_score(VALIDATION.hires, predictions(few, VALIDATION, 6)) < -10
+    assert np.argmin(unseen) == np.argmin(inside) == 2
+    assert "30 training days: degree 3" in PRINTED
+    assert 2 * inside[2] < inside[8] < unseen[8] / 2
+    assert r2_score(VALIDATION.hires, predictions(FEW, VALIDATION, 9)) < -10
 
 
 def test_more_days_raise_training_error_and_lower_validation_error():
-    few = TRAIN.head(figures.FEW)
-    assert f"Compare {len(few)} training days with {len(TRAIN)}" in PROSE
-    assert error(TRAIN, TRAIN, 9) > error(few, few, 9)
-    assert error(TRAIN, VALIDATION, 9) < error(few, VALIDATION, 9)
+    assert f"Compare {len(FEW)} training days with {len(TRAIN)}" in PROSE
+    assert error(TRAIN, TRAIN, 9) > error(FEW, FEW, 9)
+    assert error(TRAIN, VALIDATION, 9) < error(FEW, VALIDATION, 9)
 
 
 def test_one_split_barely_separates_the_degrees():
     errors = [error(TRAIN, VALIDATION, degree) for degree in range(1, 10)]
     assert f"215 training days: degree {1 + np.argmin(errors)}" in PRINTED
+    assert f"degree {1 + np.argmin(errors)} wins" in PROSE
+    assert " ".join(f"{value:.1f}" for value in errors) in PRINTED
     assert f"degrees 3 to 6 are within {np.ceil(np.ptp(errors[2:6])):.0f} hires" in PROSE
 
 
 def test_the_luck_of_a_split():
     held = [KNOWN.sample(75, random_state=seed) for seed in range(200)]
-    errors = [error(KNOWN.drop(rows.index), rows, 3) for rows in held]
-    assert min(errors) < 700 < 950 < max(errors)
-    assert "from below 700 hires to above 950" in PROSE
+    errors = np.array([figures.degree_errors(KNOWN.drop(rows.index), rows) for rows in held])
+    assert errors[:, 2].min() < 700 < 950 < errors[:, 2].max()
+    assert "from below 700 to above 950" in PROSE
+    wins, gap = np.bincount(errors.argmin(axis=1)), errors[:, 8] - errors[:, 2]
+    assert 40 < wins[8] <= wins.max() < 100
+    assert gap.min() > -30
+    assert gap.max() > 200
+
+
+def test_the_visible_check_points_a_global_shuffle_to_rng():
+    def split_rows(m, n_validation, n_test, rng):
+        rows = np.random.permutation(m)
+        return tuple(np.split(rows, [m - n_validation - n_test, m - n_test]))
+
+    # Its results differ from run to run, so the bank cannot hold this mistake.
+    (cell,) = (
+        c for c in CELLS if c.metadata.get("nbgrader", {}).get("grade_id") == "test-split_rows"
+    )
+    shown = []
+    with mock.patch("linreg.checks.show", shown.append):
+        exec(
+            cell.source.partition("### BEGIN")[0], {"lab": lab, "np": np, "split_rows": split_rows}
+        )
+    assert "Shuffle with the `rng` passed in" in repr(shown[0])
 
 
 def test_cross_validation_chooses_the_cubic():
@@ -131,8 +167,17 @@ def test_leaks():
     assert leaky < mean < honest
 
 
+def test_the_mean_residual_behind_two_scores():
+    y = np.array([-1000, 1000])
+    y_hat = y - np.sqrt(0.1) * y - 836.66
+    assert (explained_variance_score(y, y_hat), r2_score(y, y_hat)) == pytest.approx(
+        (0.9, 0.2), 1e-4
+    )
+    assert f"q_two_scores = {round(np.mean(y - y_hat), -1):.0f}\n" in CODE
+
+
 def test_metrics():
-    assert f"is {abs(1.1 - 0.1) / 0.1:,.0%} wrong" in PROSE
+    assert f"is {(11 - 1) / 1:,.0%} wrong" in PROSE
     shifted = predictions(TRAIN, VALIDATION, 3) + 1000
     scores = (score(VALIDATION.hires, shifted) for score in (r2_score, explained_variance_score))
     assert "+ 1,000: R² {:.2f}, explained variance {:.2f}".format(*scores) in PRINTED
@@ -155,6 +200,6 @@ def test_the_result():
 @pytest.mark.parametrize("degree", [1, 9])
 @pytest.mark.parametrize("size", [explorer.SIZES[0], explorer.SIZES[-1]])
 def test_the_explorer_at_its_extremes(degree, size):
-    figure, rows = explorer.draw(degree, size), TRAIN.head(size)
+    figure, rows = explorer.draw(degree, size), figures.spanning(TRAIN, size)
     assert figure.axes[1].texts[0].get_text() == f"{error(rows, rows, degree):,.0f}"
     assert render(figure).startswith(b"\x89PNG")

@@ -10,6 +10,7 @@ import pytest
 from scipy.optimize import linprog, minimize
 from scipy.special import huber
 from scipy.stats import poisson
+from sklearn.linear_model import HuberRegressor
 
 from linreg import datasets, lab
 from linreg.explorers import losses as explorer
@@ -41,6 +42,15 @@ def least_absolute(H, y):
 
 def least_huber(H, y, delta):
     return minimize(lambda theta: huber(delta, y - H @ theta).sum(), least_squares(H, y)).x
+
+
+def poisson_fit(H, y):
+    """The predictions of least Poisson loss, by Newton's method."""
+    theta = least_squares(H, np.log(y))
+    for _ in range(20):
+        fitted = np.exp(H @ theta)
+        theta += np.linalg.solve(H.T * fitted @ H, H.T @ (y - fitted))
+    return np.exp(H @ theta)
 
 
 def labels(draw, monkeypatch):
@@ -94,6 +104,25 @@ def test_the_load_at_which_the_absolute_line_tips():
     assert downhill == list(range(downhill[0], 51))
     assert f"q_leverage = {downhill[0]}\n" in TEXT
     assert downhill == [load for load, t in tables.items() if fitted_lines(t, 1)["absolute"][1] < 0]
+
+
+def test_the_absolute_line_holds_and_then_snaps():
+    before, after = (readings(stray_load=load) for load in (35, 36))
+    assert least_absolute(before.H, before.y)[1] > 0.8
+    assert after.H[-1] @ least_absolute(after.H, after.y) == pytest.approx(after.y[-1])
+    assert least_huber(after.H, after.y, 1)[1] < 0
+
+
+def test_a_level_line_has_no_minus_sign():
+    legend = explorer.draw(1.8, 27, 1).legends[0]
+    assert legend.get_texts()[0].get_text() == "squared: 0.00 cm per kg"
+
+
+def test_the_scale_and_the_delta_in_millimetres():
+    H, y = SPRING.H[:-1], SPRING.y[:-1]
+    assert f"good readings is {np.std(y - H @ least_squares(H, y)):.2f} cm" in TEXT
+    refit = HuberRegressor(epsilon=1.35, alpha=0).fit(SPRING.x[:, None], 10 * SPRING.y)
+    assert f"q_millimetres = {1.35 * refit.scale_:.1f}\n" in TEXT
 
 
 def test_what_the_explorer_invites_students_to_see():
@@ -172,9 +201,18 @@ def test_bike_hires():
     bikes = datasets.bikes()
     H = np.c_[np.ones(365), bikes.temperature, bikes.working_day == "yes"]
     assert f"negative hires on {np.sum(H @ least_squares(H, bikes.casual) < 0)} days" in TEXT
-    for name in ("squared", "Poisson"):
-        assert f"{name} moves by {9 * bikes.casual.max() / 365:.0f} hires" in PRINTED
-    assert "absolute moves by 0 hires" in PRINTED
+    counts = bikes.casual.to_numpy()
+    strays = np.where(counts == counts.max(), 10 * counts, counts)
+    squared = np.abs(H @ least_squares(H, strays - counts)).max()
+    worst = np.abs(poisson_fit(H, strays) - poisson_fit(H, counts)).max()
+    average = 9 * counts.max() / 365
+    for name, shift in [("squared", squared), ("Poisson", worst)]:
+        assert f"{name} average moves by {average:.0f}, worst by {shift:,.0f}" in PRINTED
+    assert "absolute average moves by 0, worst by 0" in PRINTED
+    assert f"moves by {worst:,.0f} hires, against {squared:.0f}" in TEXT
+    fitted = poisson_fit(H, counts)
+    assert round(np.sqrt(np.mean((counts - fitted) ** 2 / fitted))) == 11
+    assert "about eleven times as widely" in TEXT
 
 
 def test_poisson_prices(monkeypatch):

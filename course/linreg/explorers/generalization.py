@@ -13,6 +13,7 @@ from linreg.figures.generalization import (
     curve_error,
     draw_curve,
     fit_curve,
+    spanning,
 )
 
 SIZES = (10, 15, 20, FEW, 50, 100, 215)
@@ -23,7 +24,7 @@ _split = functools.cache(bike_split)
 
 def draw(degree: float, training_days: int) -> Figure:
     train, validation, _ = _split()
-    train = train.head(training_days)
+    train = spanning(train, training_days)
     curve = fit_curve(train, int(degree))
     errors = [curve_error(curve, rows) for rows in (train, validation)]
 

@@ -32,6 +32,12 @@ def bike_split() -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     return train, validation, test
 
 
+def spanning(train: pd.DataFrame, size: int) -> pd.DataFrame:
+    """The coldest day, the warmest and the first of the others: `size` days that span them all."""
+    ends = [train.temperature.idxmin(), train.temperature.idxmax()]
+    return pd.concat([train.loc[ends], train.drop(ends)]).head(size)
+
+
 def fit_curve(train: pd.DataFrame, degree: int) -> Polynomial:
     return Polynomial.fit(train.temperature.to_numpy(), train.hires.to_numpy(), degree)
 
@@ -40,6 +46,17 @@ def curve_error(curve: Polynomial, rows: pd.DataFrame) -> float:
     from sklearn.metrics import root_mean_squared_error
 
     return float(root_mean_squared_error(rows.hires.to_numpy(), curve(rows.temperature.to_numpy())))
+
+
+def degree_errors(train: pd.DataFrame, scored: pd.DataFrame) -> Array:
+    """The RMSE on `scored` of each degree from 1 to 9, fitted to `train`."""
+    from sklearn.metrics import mean_squared_error
+
+    t, y = train.temperature.to_numpy(), train.hires.to_numpy()
+    t_new, y_new = scored.temperature.to_numpy(), scored.hires.to_numpy()
+    predictions = np.transpose([Polynomial.fit(t, y, degree)(t_new) for degree in DEGREES])
+    targets = np.broadcast_to(y_new[:, None], predictions.shape)
+    return np.asarray(mean_squared_error(targets, predictions, multioutput="raw_values") ** 0.5)
 
 
 def draw_curve(ax: Axes, curve: Polynomial, train: pd.DataFrame, validation: pd.DataFrame) -> None:
@@ -122,7 +139,8 @@ def noise_columns(adjust: Callable[[float, int, int], float] | None = None) -> N
     single, *_ = ax.plot(scores[:8].T, color=GREY, lw=0.8, alpha=0.7)
     (mean,) = ax.plot(scores.mean(axis=0), lw=2.5, **TRAINING)
     ax.legend([single, mean], ["one run", f"mean of {len(scores)} runs"], loc="lower left")
-    ax.set(title=f"{name} on {FEW} days of bike hires", ylabel=name, ylim=(0, 1.03))
+    ax.set(title=f"{name} on {FEW} days of bike hires", ylabel=name)
+    ax.set_ylim(min(0, scores[:8].min() - 0.05), 1.03)
     ax.set(xlabel="Columns of random numbers beside temperature", xticks=range(0, FEW, 4))
     plt.show()
 
@@ -133,16 +151,16 @@ def three_parts() -> None:
     names = ("Training", "Validation", "Test")
     ax.eventplot([part.day for part in parts], colors=[BLUE, ORANGE, GREEN], linelengths=0.7, lw=1)
     ax.set_yticks(range(3), [f"{n}: {len(p)} days" for n, p in zip(names, parts, strict=True)])
-    ax.set(title="Every day has exactly one job", xlabel="Day of 2011", xlim=(0, 366))
+    ax.set(title="One split: each day is in exactly one part", xlabel="Day of 2011", xlim=(0, 366))
     ax.invert_yaxis()
     plt.show()
 
 
 def three_fits() -> None:
     train, validation, _ = bike_split()
-    few = train.head(FEW)
+    few = spanning(train, FEW)
     figure, axes = plt.subplots(1, 3, figsize=(9.5, 3.9), sharey=True, layout="constrained")
-    for ax, degree in zip(axes, (1, 3, 6), strict=True):
+    for ax, degree in zip(axes, (1, 3, 9), strict=True):
         curve = fit_curve(few, degree)
         draw_curve(ax, curve, few, validation)
         seen, unseen = (_score(rows.hires, curve(rows.temperature)) for rows in (few, validation))
@@ -154,30 +172,29 @@ def three_fits() -> None:
 
 def error_by_degree() -> None:
     train, validation, _ = bike_split()
-    few, top = train.head(FEW), 1500
-    curves = [fit_curve(few, degree) for degree in DEGREES]
-    seen, unseen = ([curve_error(curve, rows) for curve in curves] for rows in (few, validation))
-    _, ax = plt.subplots(figsize=(7.5, 4), layout="constrained")
-    ax.plot(DEGREES, seen, **TRAINING)
-    ax.plot(DEGREES, unseen, ls="--", **VALIDATION)
-    ax.text(1, seen[0] + 35, "training")
-    ax.text(1, unseen[0] + 35, "validation")
-    for degree, error in zip(DEGREES, unseen, strict=True):
-        if error > top:
-            ax.text(degree, top - 20, f"↑\n{error:,.0f}", ha="center", va="top", size=9)
-    ax.text(1, 540, "← underfits", color=GREY, style="italic")
-    ax.text(9, 540, "overfits →", color=GREY, style="italic", ha="right")
-    ax.text(7, top - 170, "validation, off the chart", ha="center", color=GREY)
+    few, top = spanning(train, FEW), 1300
+    within = validation[validation.temperature.between(*few.temperature.agg(["min", "max"]))]
+    seen, unseen, inside = (degree_errors(few, rows) for rows in (few, validation, within))
+    _, ax = plt.subplots(figsize=(7.5, 4.6), layout="constrained")
+    ax.plot(DEGREES, unseen, ls="--", label="validation", zorder=3, **VALIDATION)
+    label = f"validation: the {len(within)} days within the training range"
+    ax.plot(DEGREES, inside, ls=":", marker="s", ms=4, color=GREY, label=label)
+    ax.plot(DEGREES, seen, label="training", **TRAINING)
+    ax.legend(loc="upper left", handlelength=3)
+    ax.text(7.9, top - 10, f"to {unseen[-1]:,.0f} ↑", ha="right", va="top", size=9)
+    ax.text(8.3, top - 10, f"↑ to {inside[-1]:,.0f}", va="top", size=9)
+    ax.text(1, 615, "← underfits", color=GREY, style="italic")
+    ax.text(9, 615, "overfits →", color=GREY, style="italic", ha="right")
     best = int(np.argmin(unseen))
     ax.annotate(
         f"lowest: {unseen[best]:,.0f}",
         (DEGREES[best], unseen[best]),
-        (DEGREES[best] - 0.3, unseen[best] + 220),
+        (DEGREES[best], unseen[best] + 100),
         ha="center",
         arrowprops={"arrowstyle": "->", "shrinkB": 6},
     )
     ax.set(title=f"Polynomials fitted to {FEW} days", xlabel="Degree", ylabel="RMSE (hires a day)")
-    ax.set(xlim=(0.6, 9.6), ylim=(500, top), xticks=DEGREES)
+    ax.set(xlim=(0.6, 9.6), ylim=(600, top), xticks=DEGREES)
     ax.yaxis.set_major_formatter(thousands())
     plt.show()
 

@@ -51,7 +51,7 @@ def one_stray() -> None:
     right.bar(spring.x[-1], shares[-1], 0.4, color=RED)
     _label(right, f"the stray: {shares[-1]:.0f}%", spring.x[-1], shares[-1], -10, -6)
     right.set(xlabel="Load (kg)", ylabel="Share of the RSS (%)", xlim=(0, 11))
-    right.set_title("Even then, it is most of the RSS")
+    right.set_title("The stray is most of the tilted line's RSS")
     plt.show()
 
 
@@ -142,7 +142,12 @@ def losses_and_pulls() -> None:
     _label(right, "squared: no limit", 1.25, 2.5, -8, 0)
     _label(right, "absolute: ±1", -0.1, 1, -4, 0)
     _label(right, "Huber: r, capped at ±δ", 0.5, 0.3, 4, -4)
-    right.set(xlabel="Residual r (units of y)", ylabel="Pull", xlim=(-3.2, 3.2), ylim=(-3, 3))
+    right.set(
+        xlabel="Residual r (units of y)",
+        ylabel="Pull (positive is upwards)",
+        xlim=(-3.2, 3.2),
+        ylim=(-3, 3),
+    )
     right.set_title("Its slope: how hard the row pulls")
     plt.show()
 

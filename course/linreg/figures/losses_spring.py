@@ -64,5 +64,5 @@ def draw_readings(ax: Axes, data: Readings) -> None:
 
 def draw_line(ax: Axes, line: Array, name: str, **style: Any) -> None:
     ends = np.array(ax.get_xlim())
-    slope = f"{line[1]:.2f}".replace("-", "−")
+    slope = f"{line[1]:z.2f}".replace("-", "−")
     ax.plot(ends, polyval(ends, line), label=f"{name}: {slope} cm per kg", **style)
