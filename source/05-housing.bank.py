@@ -18,6 +18,11 @@ def load_housing(path):
     return pd.read_csv(path, sep=" ", names=COLUMNS, usecols=range(14))
 
 
+@wrong("Every single space was taken for a separator. A run of spaces must count as one.")
+def load_housing(path):
+    return pd.read_csv(path, sep=" ", names=COLUMNS)
+
+
 @wrong("The columns are numbered, not named: give them the names in `COLUMNS`.")
 def load_housing(path):
     return pd.read_csv(path, sep=r"\s+", header=None)
@@ -48,7 +53,7 @@ def load_housing(path):
     return pd.read_csv(path, sep=r"\s+", names=COLUMNS, index_col=0)
 
 
-@wrong("It always reads the course's own file. Read the file at `path`.")
+@wrong("The function always reads the course's own file. Read the file at `path`.")
 def load_housing(path):
     return pd.read_csv(datasets.path("housing.txt"), sep=r"\s+", names=COLUMNS)
 
@@ -99,7 +104,7 @@ def count_capped(df, column):
     return df[column].value_counts().max()
 
 
-@wrong("No row lies above the maximum: count those that equal it.")
+@wrong("That counts the rows above the maximum, and there are none. Count those that equal it.")
 def count_capped(df, column):
     return (df[column] > df[column].max()).sum()
 
@@ -173,6 +178,18 @@ def rank_features(df, target):
     return list(df.corrwith(price).abs().sort_values(ascending=False).index)
 
 
+@wrong("The correlations come from the notebook's whole table. Use the argument `df`.")
+def rank_features(df, target):
+    strength = capstone.tracts()[df.columns].corr()[target].drop(target).abs()
+    return list(strength.sort_values(ascending=False).index)
+
+
+@wrong("The correlations come from the notebook's whole table. Use the argument `df`.")
+def rank_features(df, target):
+    strength = capstone.tracts().corr()[target].drop(target).abs()
+    return list(strength.sort_values(ascending=False).index)
+
+
 @right("sorted, by squared correlation")
 def rank_features(df, target):
     others = [name for name in df if name != target]
@@ -203,6 +220,11 @@ def plot_correlations(df, columns):
 def plot_correlations(df, columns):
     _, ax = plt.subplots()
     return sns.heatmap(df[columns].corr(), vmin=-1, vmax=1, annot=True, fmt=".1f", ax=ax)
+
+
+@wrong("The colours are right, but the cells' text is not each correlation to two decimals.")
+def plot_correlations(df, columns):
+    return sns.heatmap(df[columns].corr(), vmin=-1, vmax=1, annot=True, ax=plt.subplots()[1])
 
 
 @wrong("That shows every column of the table. Show only those in `columns`.")
@@ -307,7 +329,7 @@ def overlapping_pairs(df, threshold):
     return [(a, b) for a, b in zip(df, df.columns[1:], strict=False) if r[a][b] > threshold]
 
 
-@wrong("The result does not change with `threshold`: use the argument, not a fixed number.")
+@wrong("A fixed number stands where the argument `threshold` belongs.")
 def overlapping_pairs(df, threshold):
     r = df.corr().abs()
     return [(a, b) for i, a in enumerate(df) for b in df.columns[i + 1 :] if r[a][b] > 0.75]
@@ -378,6 +400,45 @@ def holdout_scores(train, test, features, target):
     fit = LinearRegression().fit(both[features], both[target])
     error = np.mean((test[target] - fit.predict(test[features])) ** 2)
     return error**0.5, 1 - error / np.var(test[target])
+
+
+@wrong("The weights come from the notebook's whole table, test rows included. Fit to `train`.")
+def holdout_scores(train, test, features, target):
+    from sklearn.linear_model import LinearRegression
+
+    whole = capstone.tracts()
+    fit = LinearRegression().fit(whole[features], whole[target])
+    error = np.mean((test[target] - fit.predict(test[features])) ** 2)
+    return error**0.5, 1 - error / np.var(test[target])
+
+
+@wrong("The test rows are standardised by their own statistics. Use the training rows' for both.")
+def holdout_scores(train, test, features, target):
+    from sklearn.linear_model import LinearRegression
+    from sklearn.preprocessing import scale
+
+    fit = LinearRegression().fit(scale(train[features]), train[target])
+    error = np.mean((test[target] - fit.predict(scale(test[features]))) ** 2)
+    return error**0.5, 1 - error / np.var(test[target])
+
+
+@wrong("The test rows are standardised by their own statistics. Use the training rows' for both.")
+def holdout_scores(train, test, features, target):
+    from sklearn.linear_model import LinearRegression
+
+    known, asked = ((t - t.mean()) / t.std() for t in (train[features], test[features]))
+    y_hat = LinearRegression().fit(known, train[target]).predict(asked)
+    error = np.mean((test[target] - y_hat) ** 2)
+    return error**0.5, 1 - error / np.var(test[target])
+
+
+@wrong("The RMSE divides by the number of training rows. Its m counts the test rows.")
+def holdout_scores(train, test, features, target):
+    from sklearn.linear_model import LinearRegression
+
+    fit = LinearRegression().fit(train[features], train[target])
+    rss = np.sum((test[target] - fit.predict(test[features])) ** 2)
+    return (rss / len(train)) ** 0.5, fit.score(test[features], test[target])
 
 
 @wrong("The model has no intercept, so it is forced through the origin.")
@@ -484,7 +545,7 @@ def predict_prices(train, test):
     return test @ np.linalg.lstsq(train[test.columns], train["MEDV"], rcond=None)[0]
 
 
-@wrong("RM and LSTAT alone cannot follow the secret. Keep plain DIS and PTRATIO as well.")
+@wrong("The model has only RM and LSTAT. It needs plain DIS and PTRATIO to follow the secret.")
 def predict_prices(train, test):
     from sklearn.linear_model import LinearRegression
 
@@ -505,6 +566,14 @@ def predict_prices(train, test):
     from sklearn.preprocessing import scale
 
     return LinearRegression().fit(scale(train[test.columns]), train["MEDV"]).predict(scale(test))
+
+
+@wrong("The test rows are standardised by their own statistics. Use the training rows' for both.")
+def predict_prices(train, test):
+    from sklearn.linear_model import LinearRegression
+
+    known, asked = ((t - t.mean()) / t.std() for t in (train[test.columns], test))
+    return LinearRegression().fit(known, train["MEDV"]).predict(asked)
 
 
 @wrong("The predictions are in the order of the row labels. Keep the order of `test` itself.")
@@ -532,14 +601,14 @@ def predict_prices(train, test):
 
 @wrong("Those are the prices in the file. The model must learn its prices from `train`.")
 def predict_prices(train, test):
-    return test.merge(figures.tracts(), how="left")["MEDV"]
+    return test.merge(capstone.tracts(), how="left")["MEDV"]
 
 
 @wrong("The weights come from the whole file, test rows included. Fit them to `train`.")
 def predict_prices(train, test):
     from sklearn.linear_model import LinearRegression
 
-    whole = figures.tracts()
+    whole = capstone.tracts()
     return LinearRegression().fit(whole[test.columns], whole["MEDV"]).predict(test)
 
 
@@ -547,18 +616,18 @@ def predict_prices(train, test):
 def predict_prices(train, test):
     from sklearn.linear_model import LinearRegression
 
-    known, asked = (t[test.columns].merge(figures.tracts(), how="left") for t in (train, test))
+    known, asked = (t[test.columns].merge(capstone.tracts(), how="left") for t in (train, test))
     return LinearRegression().fit(known, train["MEDV"]).predict(asked)
 
 
-@wrong("The twelve plain features reach band 1. The next band needs columns that bend.")
+@wrong("The model has only the plain features, which reach band 1. Add columns that bend.")
 def predict_prices(train, test):
     from sklearn.linear_model import LinearRegression
 
     return LinearRegression().fit(train[test.columns], train["MEDV"]).predict(test)
 
 
-@wrong("The three curves reach band 2. The last band needs interactions as well.")
+@wrong("The model has only the three curves, which reach band 2. Add a pair of products.")
 def predict_prices(train, test):
     from sklearn.linear_model import LinearRegression
 
@@ -578,6 +647,17 @@ def predict_prices(train, test):
     return model.fit(train[test.columns], train["MEDV"]).predict(test)
 
 
+@right("the curves and one pair of products")
+def predict_prices(train, test):
+    from sklearn.linear_model import LinearRegression
+
+    def columns(t):
+        curves = t[test.columns].assign(a=np.log(t.LSTAT), b=t.RM**2, c=np.log(t.DIS))
+        return curves.assign(d=t.RM * t.TAX, e=t.LSTAT * t.TAX)
+
+    return LinearRegression().fit(columns(train), train["MEDV"]).predict(columns(test))
+
+
 @right("other products, returning a Series")
 def predict_prices(train, test):
     from sklearn.linear_model import LinearRegression
@@ -590,30 +670,30 @@ def predict_prices(train, test):
     return pd.Series(fit.predict(columns(test)), index=test.index)
 
 
-q_same_b = wrong(0.54, "The parabola is symmetric about its lowest point, which is not at 0.5.")
+q_same_b = wrong(0.54, "You mirrored the share about 0.5, but the lowest point of B is elsewhere.")
 q_same_b = wrong(0.17, "That is the distance from the parabola's lowest point, not a share.")
 q_same_b = wrong(28.9, "That is B itself. The question asks for another share that gives it.")
 q_same_b = wrong(0.46, "That is the share you were given. Squaring lets a second one match it.")
 q_same_b = right(2 * 0.63 - 0.46, "a calculation")
 q_same_b = right(80, "a percentage")
 
-q_cap = wrong("abcd", "Raising values that are already the largest leaves the rows' order alone.")
-q_cap = wrong("abd", "The middle row stays put when values that lie above it grow.")
-q_cap = wrong("bcd", "Only about 3% of the tracts are capped, and all lie above the quartile.")
-q_cap = wrong("ac", "A summary that depends on position ignores how far out the top rows lie.")
-q_cap = wrong("b", "Moving the largest values further out changes more than one summary.")
-q_cap = wrong("d", "Raising 16 prices also raises the total of all the prices.")
+q_cap = wrong("abcd", "You expected every summary to move, but some ignore the top values.")
+q_cap = wrong("abd", "You expected the middle row to move when values above it grow. It stays put.")
+q_cap = wrong("bcd", "You expected a quartile to move, but all the capped tracts lie above it.")
+q_cap = wrong("ac", "You chose summaries of position, which ignore how far out the top rows lie.")
+q_cap = wrong("b", "You stopped at one summary. Moving the top values further out changes more.")
+q_cap = wrong("d", "You overlooked that raising 16 prices also raises the total of all the prices.")
 q_cap = right(["D", "B"], "a list of capitals")
 
-q_sign = wrong("a", "A weight shares its correlation's sign only when the feature is fitted alone.")
-q_sign = wrong("b", "A weight compares tracts as they were. It does not say what a change causes.")
-q_sign = wrong("d", "Columns are dependent only if the overlap is exact, and 0.91 is not.")
-q_sign = right("C", "a capital letter")
+q_sign = wrong("a", "You expected the signs to agree, which is certain only for a lone feature.")
+q_sign = wrong("c", "You read a weight as a cause. It only compares tracts as they were.")
+q_sign = wrong("d", "You took strong overlap for dependence, which needs an exact relation.")
+q_sign = right("B", "a capital letter")
 
-q_missed = wrong("b", "Most of what AGE knows about the price is in the other columns too.")
-q_missed = wrong("c", "TAX overlaps heavily with RAD, which covers for much of its loss.")
-q_missed = wrong("d", "A strong correlation alone says little about what a feature adds to others.")
-q_missed = right("A", "a capital letter")
+q_missed = wrong("a", "You went by correlation, which says little about what a feature adds.")
+q_missed = wrong("b", "You chose a feature that adds little: other columns cover for most of ZN.")
+q_missed = wrong("d", "You chose a feature with a stand-in: RAD covers for much of TAX.")
+q_missed = right("C", "a capital letter")
 
 # Mutants that survive because they are right answers too.
 equivalent(
@@ -638,12 +718,6 @@ equivalent(
     "sns.heatmap(correlations, vmin=-1, vmax=1, cmap='RdBu_r', annot=True, fmt='.2f', ax=ax) "
     "-> sns.heatmap(correlations, vmin=-1, vmax=1, annot=True, fmt='.2f', ax=ax)",
     "The choice of colour map is the student's.",
-)
-equivalent(
-    "plot_correlations",
-    "sns.heatmap(correlations, vmin=-1, vmax=1, cmap='RdBu_r', annot=True, fmt='.2f', ax=ax) "
-    "-> sns.heatmap(correlations, vmin=-1, vmax=1, cmap='RdBu_r', annot=True, ax=ax)",
-    "seaborn's default format shows a correlation to two decimals or more.",
 )
 equivalent(
     "plot_correlations",
@@ -723,4 +797,9 @@ equivalent(
     "predict_prices",
     "np.ones -> np.zeros",
     "The other columns nearly span a constant: still a valid model in the top band.",
+)
+equivalent(
+    "predict_prices",
+    "status * table['TAX'] -> status / table['TAX']",
+    "Another valid model in the top band.",
 )

@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from linreg.capstone import FEATURES, tracts
 from linreg.explorers import Choice, Ticks, explore
 from linreg.figures import BLUE, GREY, ORANGE
-from linreg.figures.housing_checks import FEATURES, tracts
 
 SPLITS = 20
 TRAINING_ROWS = (30, 60, 120, 404)

@@ -8,9 +8,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from numpy.polynomial import Polynomial
 
+from linreg.capstone import BANDS, FEATURES, TOO_GOOD, Model, split_errors, tracts
 from linreg.failures import Failure
 from linreg.figures import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
-from linreg.figures.housing_checks import BANDS, FEATURES, TOO_GOOD, Model, split_errors, tracts
 from linreg.notices import Notice, Status, show
 
 CAP = 50
@@ -135,7 +135,7 @@ def split_scores(scores: Mapping[str, Sequence[float]]) -> None:
 
 def diagnostics(actual: pd.Series, predicted: Mapping[str, Sequence[float]]) -> None:
     """For each model, a column: actual against predicted prices, and the residuals below."""
-    _, axes = plt.subplots(
+    figure, axes = plt.subplots(
         2, len(predicted), figsize=(8.5, 6.4), sharex=True, sharey="row", layout="constrained"
     )
     for (top, bottom), (name, values) in zip(axes.T, predicted.items(), strict=True):
@@ -152,27 +152,29 @@ def diagnostics(actual: pd.Series, predicted: Mapping[str, Sequence[float]]) -> 
         bottom.set_xlabel("Predicted MEDV (thousands of dollars)")
     axes[0, 0].set_ylabel("Actual MEDV (thousands of dollars)")
     axes[1, 0].set_ylabel("Residual (thousands of dollars)")
-    axes[0, -1].legend(loc="lower right")
-    axes[1, -1].legend([line], ["mean residual of each tenth of the tracts"], loc="lower left")
+    marks, names = axes[0, 0].get_legend_handles_labels()
+    names.append("mean residual of each tenth of the tracts")
+    figure.legend([*marks, line], names, loc="outside upper center", ncols=3)
     plt.show()
 
 
-def interaction(feature: str, other: str) -> None:
-    """Price against `feature`, for the tracts below and above the median of `other`."""
+def interaction() -> None:
+    """Price against rooms, for the crowd of tracts with one RAD and TAX and for the rest."""
     table = tracts()
-    middle = table[other].median()
-    high = table[other] > middle
-    halves = [(table[~high], "≤", BLUE, "o", "-"), (table[high], ">", RED, "x", "--")]
+    crowd = table["RAD"] == 24
+    groups = [
+        (table[~crowd], "other tracts", BLUE, "o", "-"),
+        (table[crowd], "tracts with TAX 666", RED, "x", "--"),
+    ]
     _, ax = plt.subplots(figsize=(7, 4), layout="constrained")
-    for half, sign, colour, marker, dashes in halves:
-        x, price = half[feature], half["MEDV"]
-        ax.scatter(x, price, s=12, color=colour, marker=marker, alpha=0.55, linewidths=0.8)
-        if x.nunique() > 1:
-            line = Polynomial.fit(x, price, 1)
-            label = f"{other} {sign} {middle:.4g}: slope {_signed(line.deriv()(0))}"
-            ax.plot(*line.linspace(2), dashes, color=colour, linewidth=2.5, label=label)
-    ax.set(xlabel=LABELS.get(feature, feature), ylabel=LABELS["MEDV"], ylim=(0, 64))
-    ax.set_title(f"Does the slope of {feature} depend on {other}?")
+    for group, name, colour, marker, dashes in groups:
+        rooms, price = group["RM"], group["MEDV"]
+        ax.scatter(rooms, price, s=12, color=colour, marker=marker, alpha=0.55, linewidths=0.8)
+        line = Polynomial.fit(rooms, price, 1)
+        label = f"{len(group)} {name}: slope {line.deriv()(0):.1f}"
+        ax.plot(*line.linspace(2), dashes, color=colour, linewidth=2.5, label=label)
+    ax.set(xlabel=LABELS["RM"], ylabel=LABELS["MEDV"], ylim=(0, 64))
+    ax.set_title("One feature, two slopes")
     ax.legend(loc="upper center", ncols=2)
     plt.show()
 
@@ -198,6 +200,36 @@ def estimate_band(model: Model, rounds: int = 3) -> None:
     ax.set_xlim(min(TOO_GOOD, *means) - 0.1, max(BANDS[0], *means) + 0.4)
     ax.spines["left"].set_visible(False)
     ax.set_title("Your model: a dot for each set of ten splits")
+    plt.show()
+
+
+def every_product() -> None:
+    """Least squares and ridge on every square and product, with many training rows and few."""
+    from sklearn.linear_model import LinearRegression, Ridge
+    from sklearn.model_selection import ShuffleSplit
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+
+    table = tracts()
+    inputs, price = table[FEATURES].to_numpy(), table["MEDV"].to_numpy()
+    fits = {"least squares": LinearRegression(), "ridge, λ = 10": Ridge(10)}
+    expand = make_pipeline(
+        StandardScaler(), PolynomialFeatures(include_bias=False), StandardScaler()
+    )
+    _, axes = plt.subplots(1, 2, figsize=(8.5, 2), sharex=True, sharey=True, layout="constrained")
+    for ax, rows in zip(axes, (404, 120), strict=True):
+        errors = []
+        for available, held in ShuffleSplit(20, test_size=0.2, random_state=0).split(inputs):
+            fitted = available[:rows]
+            known, asked = expand.fit_transform(inputs[fitted]), expand.transform(inputs[held])
+            guesses = [fit.fit(known, price[fitted]).predict(asked) for fit in fits.values()]
+            errors.append(np.linalg.norm(price[held] - guesses, axis=1) / len(held) ** 0.5)
+        bars = ax.barh(list(fits), np.mean(errors, axis=0), color=[ORANGE, BLUE])
+        ax.bar_label(bars, fmt="%.1f", padding=3)
+        ax.margins(x=0.12)
+        ax.set_xlabel("Mean test RMSE (thousands of dollars)")
+        ax.set_title(f"90 columns, {rows} training rows")
+    axes[0].invert_yaxis()
     plt.show()
 
 
