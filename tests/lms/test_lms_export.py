@@ -39,7 +39,7 @@ def test_a_week_on_moodle_with_the_roster_given_late(course, cli, lesson):
         cli("export", A, "--into", worksheet, "--output", "up.csv", "--allow-ungraded")
         return [row[4] for row in rows_of("up.csv")[1:]]
 
-    assert "provisional" in cli("import", A, download(files))
+    assert "Provisional IDs: 4" in cli("import", A, download(files))
     assert f"NEEDS A PERSON: moodle-3-{A}" in cli("grade")
     mark_by_hand(course, f"moodle-1-{A}", "why_ones", 15, "Nicely put.")
     assert exported() == ["9.5", "5", "", "0", ""]

@@ -21,6 +21,7 @@ SHEETS = {
     "End-of-Line Indicator\r\n#007,#41,{},#\r\n",
     "Excel": "\ufeffsep=;\r\nMy class;;\r\n;;\r\nSTUDENT;id;A TINY LESSON (9)\r\n"
     "points possible;;10,00\r\n;;\r\n\r\nA;0041;{comma}\r\n",
+    "Canvas, no names": "ID,Tiny (9)\n,10\n41,{}\n",
     "no maximum": "username,Homework 1\n41,{whole}\n",
     "Moodle gradebook": "First name,ID number,Assignment: Tiny (Real),Course total (Real)\n"
     "A,41,{whole},-\n",

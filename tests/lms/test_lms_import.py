@@ -241,19 +241,22 @@ def test_damaged_oversized_and_mistaken_downloads_are_refused(course, cli, lesso
 
 def test_one_students_bad_zip_is_kept_unopened(course, cli, lesson, monkeypatch):
     monkeypatch.setattr(unpacking, "MOST_MEGABYTES", 1)
+    monkeypatch.setattr(unpacking, "MOST_ZIPPED_FILES", 6)
     good = {"tiny.ipynb": work(lesson)}
     bad = {
         "leads out": good | {"../x": ""},
         "is a link": good | {link("x"): "tiny.ipynb"},
         "past the limit": good | {"zeros": bytes(2**21)},
-        "share a name": {"a": "", "a/b": ""},
+        "cannot be unpacked": {"a": "", "a/b": ""},
     }
     files = {f"{cause}/w.zip": zipped(inner) for cause, inner in bad.items()}
     files["deep/w.zip"] = zipped({"2.zip": zipped({"3.zip": zipped(good)})})
+    files["many/w.zip"] = zipped({f"{n}.zip": zipped(dict.fromkeys("abc", "")) for n in (1, 2)})
     files["venv/w.zip"] = zipped(good | {link(".venv/bin/python"): "python3"})
     cli("import", A, download(files))
     reasons = {row[1]: row[3] for row in rows_of(f"reports/{A}-import.csv")}
     for cause in bad:
         assert cause in reasons[cause] and [*handed_in(course, cause)] == ["w.zip"]
+    assert any("more than 6 files" in row[3] for row in rows_of(f"reports/{A}-import.csv"))
     assert "nested more than 2" in reasons["deep"]
     assert handed_in(course, "venv") == {"unzipped w/tiny.ipynb": work(lesson)}

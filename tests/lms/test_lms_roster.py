@@ -64,6 +64,13 @@ def test_another_assignments_worksheet_is_refused(course, cli, lesson):
     assert course.submitters(A) == [] and people_of(course) == {}
 
 
+def test_a_date_that_could_be_two_days_is_not_guessed(course, cli, lesson):
+    configure(course.root, 'c.Deadlines.time_zone = "UTC"')
+    roster = sheet(WORKSHEET, "Participant 7,,t@example.org,,,100,01/02/2030 10:00,-")
+    assert "need the month's name" in cli("import", A, moodle(lesson, [7]), "--roster", roster)
+    assert submitted_at(course.submitted("t@example.org", A)) is None
+
+
 def test_moodle_students_who_share_an_address_stay_apart(course, cli, lesson):
     rows = (f"Participant {n},Tëst O'Stüdent,t@example.org,,,100,-,-" for n in (7, 8))
     cli("import", A, moodle(lesson, [7, 8]), "--roster", sheet(WORKSHEET, *rows))

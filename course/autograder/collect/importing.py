@@ -32,7 +32,7 @@ class Arrival:
     change: Change
     has_notebook: bool
     timed: bool  # whether the attempt that counts has a time of submission
-    needs_zone: bool
+    written_time: str
     late: bool  # by Canvas's mark
 
 
@@ -82,7 +82,7 @@ def import_download(course: Course, assignment: str, path: Path, roster: Path | 
         for given, attempts in staged.items():
             student = students[given]
             if (row := people.rows.get(student)) and row.participant == given:
-                attempts[-1].attempt.local_time = local_time(row.submitted)
+                attempts[-1].attempt.time = row.submitted.strip("-")
             _place(course, people.people[student], attempts, zone, done)
     return done
 
@@ -121,7 +121,7 @@ def _place(
 ) -> None:
     def imported(staged: _Staged) -> Imported:
         attempt, folder = staged.attempt, staged.folder
-        time = _utc(attempt.local_time, zone) or time_in(folder)
+        time = _utc(local_time(attempt.time), zone) or time_in(folder)
         return Imported(done.system, content_digest(folder), attempt.order, time, attempt.return_to)
 
     history, latest = History(course, person.id, done.assignment), attempts[-1]
@@ -134,10 +134,9 @@ def _place(
             fates = [Fate(f.file, "superseded", "an earlier attempt", f.student) for f in fates]
         done.fates += fates
     has_notebook = change == "older" or done.assignment in {f.assignment for f in latest.fates}
-    needs_zone = bool(latest.attempt.local_time) and not zone
     timed = bool(history.current.time)
     done.arrivals.append(
-        Arrival(person, change, has_notebook, timed, needs_zone, latest.attempt.late)
+        Arrival(person, change, has_notebook, timed, latest.attempt.time, latest.attempt.late)
     )
 
 

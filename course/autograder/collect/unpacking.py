@@ -17,7 +17,7 @@ from autograder.repair.code import DEFINITION
 from autograder.repair.reading import read_cells
 
 MOST_MEGABYTES = 300  # of one attempt
-MOST_ZIPPED_FILES = 50_000  # a student's zip may hold a whole Python environment
+MOST_ZIPPED_FILES = 50_000  # of one attempt: a student's zip may hold a whole Python environment
 MOST_NESTING = 2  # zips within a download
 CLUTTER = "hidden file, checkpoint or system clutter"
 
@@ -39,11 +39,11 @@ class Unpacker:
         self._exercises = {n: Lesson(course.source_notebook(n)).exercises.keys() for n in names}
         released = (file for file in (course.release / assignment).rglob("*") if file.is_file())
         self._kit = {(f.name, f.stat().st_size) for f in released if not is_notebook(f.name)}
-        self._total = self._used = 0
+        self._total = self._used = self._zipped_files = 0
 
     def unpack(self, attempt: Attempt, folder: Path) -> list[Fate]:
         folder.mkdir(parents=True)
-        self._used = 0
+        self._used = self._zipped_files = 0
         fates = []
         repeats = Counter(path for path, _ in attempt.files)
         # Notebooks first, so that other files cannot use up their room.
@@ -90,11 +90,16 @@ class Unpacker:
                 raise Refused(f"zips are nested more than {MOST_NESTING} deep")
             fates = [Fate(name, "taken", "a zip, unpacked")]
             with opened(archive, MOST_ZIPPED_FILES) as entries:
+                self._zipped_files += len(entries)
+                if self._zipped_files > MOST_ZIPPED_FILES:
+                    raise Refused(f"the attempt's zips hold more than {MOST_ZIPPED_FILES:,} files")
                 for entry in entries:
                     fates += self._file(entry, f"{name}/{entry.name}", entry.parts, folder, nesting)
-        except (Refused, FileExistsError, NotADirectoryError) as error:
+        except (Refused, OSError) as error:
             shutil.rmtree(folder, ignore_errors=True)
-            cause = error if isinstance(error, Refused) else "a file and a folder share a name"
+            cause = (
+                f"it cannot be unpacked ({error.strerror})" if isinstance(error, OSError) else error
+            )
             return [Fate(name, "left", f"refused, since {cause}", trouble=True)]
         archive.unlink()
         return fates

@@ -11,7 +11,7 @@ from autograder.lms.table import heading
 # How Blackboard, Brightspace, Canvas and Moodle's gradebook head a column of marks.
 MARK_HEADINGS = [
     r"(?P<title>.+) \[(?!.*up to)[^\]\d]*(?P<maximum>\d[\d.,]*)[^\]]*\] ?\|(?P<id>\d+)",
-    r"(?P<title>.+) points grade( <.*?(maxpoints: ?(?P<maximum>\d[\d.,]*).*)?>)?",
+    r"(?P<title>.+) points grade( <.*?(max ?points: ?(?P<maximum>\d[\d.,]*).*)?>)?",
     r"(?P<title>.+) \((?P<id>\d+)\)",
     r"\w+: (?P<title>.+) \(real\)",
 ]
@@ -96,7 +96,10 @@ def _stated_maxima(sheet: Sheet, column: Column) -> set[str]:
         return {column.maximum}
     if (index := sheet.column(MAXIMUM)) is not None:
         return {table.cell(row.number, index) for row in sheet.rows} - {""}
-    rows = (n for n in table.body if "points possible" in map(heading, table.rows[n][:3]))
+    # Canvas's row of maxima, known by its label or by standing between the header and the class.
+    rows = [n for n in table.body if "points possible" in map(heading, table.rows[n])]
+    above = range(table.top + 1, sheet.rows[0].number)
+    rows = rows or [n for n in above if table.cell(n, column.index)[:1].isdigit()]
     return {table.cell(number, column.index) for number in rows} - {""}
 
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import datetime
 
 from autograder.lms.archives import Entry, Refused, is_clutter, is_system_file
 from autograder.lms.layouts import LAYOUTS, Items, Label
@@ -15,7 +14,7 @@ PLAIN = "plain"
 class Attempt:
     files: list[tuple[tuple[str, ...], Entry]]  # each with its path in the student's folder
     order: str
-    local_time: datetime | None
+    time: str
     late: bool
     return_to: str
 
@@ -82,8 +81,8 @@ def _recognise(
     if len(worked) < 2 or loose or set(worked) & set(assignments):
         depth = 0
     visible, folders = levels[depth]
-    # A folder with the course's helpers at its top is one student's work, and not a class.
-    if "linreg" in folders and not _has_work(visible["linreg"]):
+    # Several folders and no work in any: some other folder, such as one student's release.
+    if len(folders) > 1 and not any(_has_work(visible[name]) for name in folders):
         folders = []
     folders = [name for name in folders if name not in assignments]
     return PLAIN, depth, visible, [Label(name, Person(name.strip())) for name in folders]
@@ -115,4 +114,4 @@ def _attempt(labels: list[Label], items: Items, depth: int, assignment: str) -> 
                 path = path[1:]  # nbgrader's own STUDENT/ASSIGNMENT/
             files.append(((label.attempt, *path) if apart else path, entry))
     last = max(labels, key=lambda label: label.order)
-    return Attempt(files, last.order, None if apart else last.local_time, last.late, last.return_to)
+    return Attempt(files, last.order, "" if apart else last.time, last.late, last.return_to)

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
 
 from autograder.lms.archives import Entry
 from autograder.lms.people import BRIGHTSPACE_PREFIX, Person, moodle_id, named
@@ -22,7 +21,7 @@ class Label:
     file: str = ""  # the student's own name for it; none for a folder
     attempt: str = ""  # the same for all of one attempt's items
     order: str = ""  # sorts a student's attempts, also across downloads
-    local_time: datetime | None = None
+    time: str = ""  # as written, in an unnamed zone
     late: bool = False
     return_to: str = ""  # how the path of a feedback file must begin
 
@@ -100,7 +99,7 @@ def blackboard(items: Items, assignment: str) -> Iterator[Label]:
             match["file"] or "receipt.txt",
             attempt=time,
             order=time,
-            local_time=local_time(f"{time[:10]} {time[11:].replace('-', ':')}"),
+            time=f"{time[:10]} {time[11:].replace('-', ':')}",
         )
 
 
@@ -113,7 +112,7 @@ def brightspace(items: Items, assignment: str) -> Iterator[Label]:
             match["file"] or "",
             attempt=match["time"],
             order=time.isoformat() if time else "",
-            local_time=time,
+            time=match["time"],
             return_to=match["stem"] + (" - " if match["file"] else "/"),
         )
 

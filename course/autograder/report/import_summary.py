@@ -11,6 +11,7 @@ from autograder.collect.unpacking import Fate
 from autograder.course import Course
 from autograder.lms.downloads import PLAIN
 from autograder.lms.people import is_provisional
+from autograder.lms.times import local_time
 from autograder.report.spreadsheet import write_csv
 from autograder.report.summary import printable, some_of
 
@@ -49,7 +50,7 @@ def indented(first: str, lines: list[str]) -> str:
 
 def _files(fates: list[Fate]) -> Iterator[str]:
     groups = defaultdict(list)
-    for fate in fates:
+    for fate in sorted(fates):
         groups[fate.trouble, fate.fate, fate.reason].append(fate.file)
     for (trouble, kind, reason), files in sorted(groups.items(), key=lambda g: g[0][0]):
         yield f"{kind.capitalize()}, {reason}: {len(files):,}"
@@ -80,21 +81,25 @@ def _people(done: Import) -> Iterator[str]:
             yield f"{text}: {some_of([*map(str, people)])}"
     if done.renamed:
         yield f"{done.renamed:,} moved from a provisional ID to their own, with their marks"
-    if not listed and (count := sum(map(is_provisional, arrived))):
-        sheet = "the grading worksheet" if done.system == "Moodle" else "the exported grades"
-        yield f"{count:,} have a provisional ID: import again with --roster and {sheet} to tie it"
+    if count := sum(map(is_provisional, arrived)):
+        moodle = done.system == "Moodle"
+        sheet = "grading worksheet, with addresses," if moodle else "grades export, with names,"
+        yield f"Provisional IDs: {count:,}. The {sheet} ties them to students: give it as --roster"
     if any(student.startswith("anonymous-") for student in arrived):
         yield "Anonymous IDs are on no sheet: to export, import a download that shows the names"
 
 
 def _times(done: Import) -> Iterator[str]:
-    untimed = [arrival for arrival in done.arrivals if not arrival.timed]
-    if count := sum(arrival.needs_zone for arrival in untimed):
-        yield (
-            f"No time of submission for {count:,}, since the download names no time zone: "
-            "set c.Deadlines.time_zone in nbgrader_config.py and import again"
-        )
-    if count := sum(not arrival.needs_zone for arrival in untimed):
-        yield f"No time of submission for {count:,}, so no late penalty: the download gives none"
+    untimed = Counter(_why_untimed(a.written_time) for a in done.arrivals if not a.timed)
+    for cause, count in untimed.items():
+        yield f"No time of submission for {count:,}, and so no late penalty: {cause}"
     if late := [str(arrival.person) for arrival in done.arrivals if arrival.late]:
         yield f"Marked LATE by Canvas, which does not say how late: {some_of(late)}"
+
+
+def _why_untimed(written: str) -> str:
+    if local_time(written):
+        return "set c.Deadlines.time_zone in nbgrader_config.py, and import again"
+    if written:
+        return "their dates need the month's name, or the form 2030-02-01 23:59"
+    return "the download gives none"
