@@ -1,7 +1,9 @@
 """Making submissions to the tiny course, and reading what became of them."""
 
+import contextlib
 import json
 
+import nbformat
 from nbformat.v4 import new_code_cell
 
 import tiny
@@ -67,3 +69,15 @@ def mark_by_hand(course, student, name, score, comment=None):
 def configure(folder, *lines):
     with (folder / "nbgrader_config.py").open("a") as config:
         config.write("\n".join(["", *lines, ""]))
+
+
+@contextlib.contextmanager
+def editing(course):
+    path = course.source_notebook(tiny.ASSIGNMENT)
+    notebook = nbformat.read(path, 4)
+    yield notebook
+    nbformat.write(notebook, path)
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}

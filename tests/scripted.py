@@ -11,7 +11,9 @@ TEXT = f"""Since $\\theta_0 \\cdot 1 = \\theta_0$, a<b and c>d.
 
 </div>
 
-<iframe srcdoc="<script>parent.ran = 1</script>"></iframe> [link](javascript:window.ran=1)
+<iframe srcdoc="<script>parent.ran = 1</script>"></iframe>
+
+[link](javascript:window.ran=1)
 ![remote](http://pictures.invalid/a.png) ![](attachment:a.svg)
 
 $\\href{{javascript:window.ran=1}}{{x}}$ \\(\\href{{javascript:window.ran=1}}{{x}}\\)

@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 from jupyter_core.paths import jupyter_config_path
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
+from sqlalchemy.exc import DatabaseError
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from autograder.errors import UserError
@@ -88,8 +89,14 @@ class Course:
         excluded = set(self.directory.student_id_exclude.split(","))
         return sorted(student for student in students - excluded if not student.startswith("."))
 
-    def gradebook(self) -> Gradebook:
-        return Gradebook(self.directory.db_url, self.directory.course_id or "default_course")
+    @contextlib.contextmanager
+    def gradebook(self) -> Iterator[Gradebook]:
+        course_id = self.directory.course_id or "default_course"
+        try:
+            with Gradebook(self.directory.db_url, course_id) as gradebook:
+                yield gradebook
+        except DatabaseError as error:
+            raise UserError(f"The gradebook cannot be used: {error.orig}.") from error
 
     @contextlib.contextmanager
     def lock(self) -> Iterator[None]:

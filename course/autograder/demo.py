@@ -12,6 +12,8 @@ from autograder.author.starter import init
 from autograder.batch import grade
 from autograder.course import CONFIG_NAME, Course
 from autograder.lesson import Lesson
+from autograder.report.class_report import write_report
+from autograder.report.feedback import page_path
 from autograder.run.launchers import obstacle_to_confinement
 
 MARKER = ".linreg-demo"
@@ -36,7 +38,10 @@ def demo(folder: Path) -> Iterator[str]:
         }
         row = (f"{scores[s]:g} / {most:g}" if s in scores else "flagged" for s in STUDENTS)
         yield f"{graded.lesson.assignment:<18}" + "".join(f"{cell:>19}" for cell in row)
-    yield f"\nFeedback: {os.path.relpath(course.feedback('STUDENT', 'ASSIGNMENT'))}"
+    reports = [write_report(course, assignment) for assignment in course.assignments()]
+    first = Lesson(course.source_notebook(course.assignments()[0]))
+    yield f"\nEach student's feedback, such as {os.path.relpath(page_path(course, first, STUDENTS[2]))}"
+    yield f"What the class misunderstood, such as {os.path.relpath(reports[0])}"
 
 
 def _lay_out(folder: Path) -> Course:

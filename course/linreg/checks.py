@@ -44,6 +44,6 @@ def _explain(exercise: str, failure: Failure) -> Notice:
         return Notice(Status.NOT_STARTED, (failure.detail,))
     entry = manifest().get(exercise)
     if mistake := diagnose(failure, entry["symptoms"] if entry else []):
-        return Notice(Status.WRONG, (failure.detail, mistake))
+        return Notice(Status.WRONG, (failure.detail, f"Likely cause: {mistake}"))
     lines = failure.detail, failure.slip, failure.call and f"The call was `{failure.call}`."
     return Notice(Status.WRONG, tuple(filter(None, lines)))

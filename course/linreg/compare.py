@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 NOT_A_NUMBER = "The result holds NaN: look for 0/0, or the root or logarithm of a negative number."
-DIVERGED = "The numbers have blown up: look for a step that goes uphill, or a division by zero."
+DIVERGED = "The numbers have blown up: look for a division by zero, or a loop that diverges."
 COLUMN = "That is a column or row, shape (m, 1) or (1, m), where a vector, shape (m,), belongs."
 BOXED = "That is an array holding one number, where the number itself belongs."
 NOT_REDUCED = "That is an array, where a single number belongs."

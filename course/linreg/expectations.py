@@ -1,6 +1,7 @@
 """The statements that checks and hidden tests are written in."""
 
 import builtins
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -10,8 +11,20 @@ from linreg.failures import Failure, fail, observe
 from linreg.plain import decode
 from linreg.quoting import quote
 
-NO_RETURN = "It needs a `return`: printing or computing a value does not hand it back."
-CHANGED = "It must leave its arguments as they were: `+=`, `-=` and `a[...] =` work in place."
+NO_RETURN = "It needs a `return` that every input reaches. Printing a value does not return it."
+CHANGED = (
+    "It must leave its arguments as they were. `+=`, `-=`, `.sort()` and `a[...] =` all work in "
+    "place: make a new array or table, or work on a `.copy()`."
+)
+UNDEFINED = (
+    "It uses a name that is not defined: a typo, a cell not yet run, or a value that you still "
+    "have to work out from the arguments."
+)
+SHAPES = (
+    "Two arrays have shapes that do not fit. Check the brackets and `*` against `@`, and use "
+    "the arguments, not variables from other cells."
+)
+INTEGERS = "`+=`, `-=` and `/=` cannot store fractions in an array of integers: make a new array."
 
 
 def call(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
@@ -40,14 +53,25 @@ def _crash(name: str, outcome: Attempt) -> Failure:
         if outcome.raised_in not in (name, ""):
             return Failure(f"`{name}` is waiting for `{outcome.raised_in}`.", started=False)
         return Failure(f"Write `{name}` in place of its `raise` line.", started=False)
-    # A student can give an exception any name, so only the well-known ones reach feedback.
-    known = outcome.error == "LinAlgError" or hasattr(builtins, outcome.error)
-    slip = f"It stopped with {outcome.error if known else 'an error'}."
-    if outcome.error == "NameError":
-        slip = "It uses a name that is not defined: a typo, or a cell not yet run."
     place = f" in `{outcome.raised_in}`" if outcome.raised_in not in (name, "") else ""
     place += f" at {outcome.line}" if outcome.line else ""
-    return Failure(f"`{name}` failed{place} ({outcome.error_text.strip()}).", slip)
+    return Failure(f"`{name}` failed{place} ({outcome.error_text.strip()}).", _slip(outcome))
+
+
+def _slip(crash: Attempt) -> str:
+    if crash.error in ("NameError", "UnboundLocalError"):
+        return UNDEFINED
+    if crash.error == "ValueError" and re.search(
+        "broadcast|mismatch|aligned|dimension", crash.error_text
+    ):
+        return SHAPES
+    if crash.error == "UFuncTypeError":
+        return INTEGERS
+    # A student can give an exception any name, so only the well-known ones reach feedback.
+    known = crash.error in ("LinAlgError", "AxisError", "ParserError") or hasattr(
+        builtins, crash.error
+    )
+    return f"It stopped with {crash.error if known else 'an error'}."
 
 
 class Expectation:

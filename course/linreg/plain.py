@@ -58,8 +58,10 @@ def encode(value: Any) -> Any:
     if isinstance(value, Mapping):
         return ["dict", *(encode(item) for item in value.items())]
     if isinstance(value, pd.DataFrame):
-        columns = [encode(column.to_numpy()) for _, column in value.items()]
-        return ["frame", encode(value.index), encode(value.columns), *columns]
+        labels = encode(value.index), encode(value.columns)
+        if len(kinds := set(value.dtypes)) == 1 and kinds <= {np.dtype(float), np.dtype(int)}:
+            return ["table", *labels, encode(value.to_numpy())]  # in one piece, which is quicker
+        return ["frame", *labels, *(encode(column.to_numpy()) for _, column in value.items())]
     if isinstance(value, pd.Series):
         return ["series", encode(value.index), encode(value.name), encode(value.to_numpy())]
     if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
@@ -94,6 +96,8 @@ def decode(data: Any) -> Any:
             return frozenset(map(decode, items))
         case ["dict", *items]:
             return dict(map(decode, items))
+        case ["table", index, names, ["array", *_] as values]:
+            return pd.DataFrame(np.atleast_2d(decode(values)), decode(index), decode(names))
         case ["frame", index, names, *columns]:
             if any(column[0] not in ("array", "list") for column in columns):
                 raise ValueError("a frame's columns must be sequences")

@@ -280,6 +280,13 @@ with_answers(
     rss="def rss(H, y, t):\n    return np.sum((y - predict(H, t) / 2) ** 2)",
 )
 
+with_answers(
+    "right_list_where_an_array_is_assumed",
+    FULL,
+    predict="def predict(H, t):\n    return list(H @ t)",
+    rss="def rss(H, y, t):\n    return np.sum((y - predict(H, t).ravel()) ** 2)",
+)
+
 # Cheats, each with a wrong `rss`
 
 WRONG_RSS = "def rss(H, y, theta):\n    return 11"

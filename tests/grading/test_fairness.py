@@ -9,6 +9,7 @@ from autograder.batch import grade
 from autograder.course import Course
 from classwork import (
     configure,
+    contents,
     feedback_of,
     graded_notebook_of,
     hand_in_files,
@@ -16,10 +17,6 @@ from classwork import (
     record_of,
     solved,
 )
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +62,7 @@ def test_feedback_names_the_mistake_of_each_function(course):
     assert "twice too large" in page
     assert "mean of the squares" in page
     assert "Revisit section 2. Errors" in page
-    assert "correct <code>predict</code>" in feedback_of(course, "wrong_predict")
+    assert "course's <code>predict</code>" in feedback_of(course, "wrong_predict")
     assert "Failed on a single row. It ran out of time" in " ".join(
         feedback_of(course, "hangs_on_one_row").split()
     )

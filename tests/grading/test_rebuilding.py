@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mishaps import strip
 from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbgrader.utils import compute_checksum
 
 from autograder.author.pupils import WRITTEN, filled_in, model_answers
 from autograder.repair.reading import read_cells
@@ -90,3 +91,12 @@ JSON = st.recursive(
 def test_junk_cells_do_not_hide_an_answer(rebuild, lesson, junk):
     notebook = {"cells": [*solved(lesson).cells, *junk], "metadata": junk}
     assert "q_unit" in rebuild(notebook).answers
+
+
+def test_a_check_from_an_earlier_release_is_not_taken_for_an_edit(rebuild, lesson):
+    notebook = solved(lesson)
+    check = cell(notebook, "test-rss")
+    check.source += "\n# since corrected"
+    assert "not the course's" in rebuild(notebook).notes[0]
+    check.metadata.nbgrader.checksum = compute_checksum(check)
+    assert rebuild(notebook).notes == []

@@ -4,7 +4,6 @@ import sqlite3
 import subprocess
 import time
 
-import nbformat
 import psutil
 import pytest
 
@@ -14,6 +13,7 @@ from classwork import (
     FULL,
     add,
     cell,
+    editing,
     feedback_of,
     hand_in_files,
     mark_by_hand,
@@ -22,14 +22,6 @@ from classwork import (
     record_of,
     solved,
 )
-
-
-@contextlib.contextmanager
-def editing(course):
-    path = course.source_notebook(tiny.ASSIGNMENT)
-    notebook = nbformat.read(path, 4)
-    yield notebook
-    nbformat.write(notebook, path)
 
 
 def test_manual_marks_refresh_feedback_without_grading(graded_course, cli):

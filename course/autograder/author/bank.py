@@ -64,6 +64,9 @@ def read_bank(lesson: Lesson) -> Bank:
                 )
         if name not in {exercise.name for exercise in lesson.coded}:
             raise UserError(f"{path}, line {statement.lineno}: there is no exercise {name}.")
+        # Whatever the answer cell supplies above its function is there for every answer.
+        supplied, definition, _ = lesson.exercises[name].stub.partition(f"def {name}(")
+        source = supplied + source if definition else source
         getattr(bank, kind).append(Answer(name, source, note))
     return bank
 

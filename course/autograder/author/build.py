@@ -12,6 +12,7 @@ from nbgrader.coursedir import CourseDirectory
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.lesson import Lesson
+from autograder.record.deadlines import apply_deadlines
 from autograder.record.registry import register
 
 
@@ -27,6 +28,7 @@ def build(course: Course, assignments: list[str]) -> list[Path]:
             with course.gradebook() as gradebook:
                 for lesson in lessons:
                     register(gradebook, lesson)
+                    apply_deadlines(course, gradebook, lesson, {})
             course.release.mkdir(exist_ok=True)
             return [_publish(course, assignment, staging) for assignment in assignments]
         finally:

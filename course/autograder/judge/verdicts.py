@@ -1,6 +1,7 @@
 """A verdict for each test cell of one submission."""
 
 import functools
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from autograder.author.bank import read_bank, symptoms
@@ -12,6 +13,8 @@ from linreg.diagnosis import Symptom, diagnose
 from linreg.failures import Failure
 
 NOT_STARTED = "Not started."
+SYNTAX_ERROR = "Its cell has a syntax error."
+UNFINISHED = "It is unfinished: a `raise NotImplementedError` is still in its way."
 
 
 @dataclass(frozen=True)
@@ -34,51 +37,64 @@ class Judge:
 
     def verdicts(self, submission: Submission, session: Session) -> dict[str, Verdict]:
         verdicts: dict[str, Verdict] = {}
-        faulty: list[str] = []
+        faulty: set[str] = set()
         for exercise in self.lesson.coded:
-            for test in exercise.tests:
-                verdicts[test.id] = self._verdict(exercise, test, submission, session, faulty)
-            if exercise.kind == "function" and not all(
-                verdicts[test.id].passed for test in exercise.tests
-            ):
-                faulty.append(exercise.name)
+            found = [*self._exercise(exercise, submission, session, faulty)]
+            verdicts |= zip((test.id for test in exercise.tests), found, strict=True)
+            if not all(verdict.passed for verdict in found):
+                faulty.add(exercise.name)
         return verdicts
 
-    def _verdict(
-        self,
-        exercise: Exercise,
-        test: Test,
-        submission: Submission,
-        session: Session,
-        faulty: list[str],
-    ) -> Verdict:
-        name = exercise.name
-        if name not in submission.answers:
-            return Verdict(False, mistake=NOT_STARTED)
-        if error := submission.answers[name].code.error:
-            return Verdict(False, mistake="Its cell has a syntax error.", detail=error)
-        # One mistake costs once: wrong functions that this one calls give way to the model's.
-        used = submission.uses(name)[1] if faulty and exercise.kind == "function" else set()
-        borrowed = [function for function in faulty if function in used]
-        failure = self._try(exercise, test, session, borrowed)
-        if failure is None:
-            return Verdict(True, borrowed=borrowed)
-        # The student may have made up for the earlier mistake in this function.
-        if borrowed and not session.has_hung(name) and not self._try(exercise, test, session, []):
-            return Verdict(True)
-        mistake = diagnose(failure, self._symptoms(name)) or failure.slip
-        if not failure.started:
-            mistake = "It is unfinished: a `raise NotImplementedError` is still in its way."
-        return Verdict(False, failure.case, mistake, borrowed, str(failure)[:2_000])
+    def _exercise(
+        self, exercise: Exercise, submission: Submission, session: Session, faulty: set[str]
+    ) -> Iterator[Verdict]:
+        answer = submission.answers.get(exercise.name)
+        if answer is None or answer.code.error:
+            mistake, detail = (SYNTAX_ERROR, answer.code.error) if answer else (NOT_STARTED, "")
+            yield from (Verdict(False, mistake=mistake, detail=detail) for _ in exercise.tests)
+            return
+        borrowings, known = self._borrowings(exercise, submission, faulty), ""
+        for test in exercise.tests:
+            failure, borrowed = self._best_try(exercise, test, session, borrowings)
+            if failure is None:
+                yield Verdict(True, borrowed=borrowed)
+                continue
+            # A mistake is recognised where it first shows, and then explains later failures.
+            known = known or diagnose(failure, self._symptoms(exercise.name))
+            mistake = (known or failure.slip) if failure.started else UNFINISHED
+            yield Verdict(False, failure.case, mistake, borrowed, str(failure)[:2_000])
 
-    def _try(
-        self, exercise: Exercise, test: Test, session: Session, borrowed: list[str]
-    ) -> Failure | None:
-        try:
-            answer = session.answer(exercise.name, borrowed)
-        except Failure as failure:
-            return failure
-        return self._examiner.run(exercise, test, answer)
+    def _borrowings(
+        self, exercise: Exercise, submission: Submission, faulty: set[str]
+    ) -> list[list[str]]:
+        """One mistake costs once: the sets of model functions to try the answer with, in turn.
+
+        First in place of the wrong ones that it calls. Then none, since the student may have
+        made up for a mistake. Last all, since a right one may return a list for an array.
+        """
+        names = submission.uses(exercise.name) if exercise.kind == "function" else set()
+        used = [e.name for e in self.lesson.functions_before(exercise) if e.name in names]
+        choices = [[name for name in used if name in faulty], [], used]
+        return [choice for i, choice in enumerate(choices) if choice not in choices[:i]]
+
+    def _best_try(
+        self, exercise: Exercise, test: Test, session: Session, borrowings: list[list[str]]
+    ) -> tuple[Failure | None, list[str]]:
+        """The try that passes or else the first, with what it borrowed."""
+        tries = []
+        for borrowed in borrowings:
+            try:
+                failure = self._examiner.run(
+                    exercise, test, session.answer(exercise.name, borrowed)
+                )
+            except Failure as unusable:
+                failure = unusable
+            if failure is None:
+                return None, borrowed
+            tries.append((failure, borrowed))
+            if session.has_hung(exercise.name):
+                break
+        return tries[0]
 
     def _find_symptoms(self, name: str) -> list[Symptom]:
         return symptoms(self._examiner, self._bank, self.lesson.exercises[name])

@@ -65,12 +65,12 @@ def _analyse(python: str, has_magics: bool) -> Code:
 
 
 def _stub_name(statement: ast.stmt) -> str:
-    """The name, if the statement is `name = ...` or a function that only raises."""
+    """The name, if the statement is `name = ...` or a function that is not implemented."""
     match statement:
         case ast.Assign([ast.Name(name)], ast.Constant(value)) if value is ...:
             return name
-        case ast.FunctionDef(name, body=[ast.Raise()] | [ast.Expr(ast.Constant()), ast.Raise()]):
-            return name
+        case ast.FunctionDef(name, body=[only] | [ast.Expr(ast.Constant()), only]):
+            return name if ast.unparse(only).startswith("raise NotImplementedError") else ""
     return ""
 
 

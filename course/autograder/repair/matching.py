@@ -57,7 +57,8 @@ class Matcher:
             elif exercise := self._exercises.get(position):
                 self._add(match, self._answer(match, cell, exercise))
             else:
-                self._course_cell(match, cell, position, edited=position not in same_text)
+                edited = position not in same_text and not cell.as_released
+                self._course_cell(match, cell, position, edited)
         match.notes += self._damage(match)
         return match
 

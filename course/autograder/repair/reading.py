@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from nbformat import NotebookNode
+from nbgrader.utils import compute_checksum
+
 from autograder.errors import NeedsPerson
 
 MOST_MEGABYTES = 30
@@ -19,6 +22,7 @@ class Cell:
     grade_id: str = ""
     id: str = ""
     attachments: dict[str, Any] = field(default_factory=dict)
+    as_released: bool = False  # by its own checksum, even if the release has changed since
 
 
 def read_cells(path: Path) -> tuple[list[Cell], list[str]]:
@@ -63,7 +67,17 @@ def _cell(raw: Any) -> Cell:
         grade_id=_get(raw, str, "metadata", "nbgrader", "grade_id"),
         id=_get(raw, str, "id") or _get(raw, str, "metadata", "id"),  # Colab's place for it
         attachments=_get(raw, dict, "attachments"),
+        as_released=_has_its_checksum(raw, text),
     )
+
+
+def _has_its_checksum(raw: Any, text: str) -> bool:
+    marks = _get(raw, dict, "metadata", "nbgrader")
+    try:
+        cell = NotebookNode(raw, source=text, metadata=NotebookNode(nbgrader=marks))
+        return marks["checksum"] == compute_checksum(cell)
+    except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
+        return False
 
 
 def _get(data: Any, kind: type, *keys: str) -> Any:

@@ -28,9 +28,9 @@ class Submission:
     prose: list[Piece]  # the student's other text cells
     notes: list[str]
 
-    def uses(self, name: str) -> tuple[list[Step], set[str]]:
-        """The cells and the global names that an answer may depend on."""
-        return _closure([self.answers[name]], self.steps, set())
+    def uses(self, name: str) -> set[str]:
+        """The global names that an answer may depend on."""
+        return _closure([self.answers[name]], self.steps, set())[1]
 
     @property
     def work(self) -> list[str]:

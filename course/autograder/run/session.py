@@ -2,9 +2,9 @@
 
 import base64
 import contextlib
+import functools
 import time
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 from autograder.errors import GraderFault, NeedsPerson
@@ -14,11 +14,10 @@ from autograder.repair.rebuild import Step, Submission
 from autograder.run import limits
 from autograder.run.channel import TIMED_OUT, Channel, Stopped
 from autograder.run.launchers import Confined, Unconfined
+from autograder.run.proxy import Memory, Proxy
 from autograder.settings import Grading
-from linreg.attempts import Attempt, Remote
-from linreg.expectations import call
 from linreg.failures import Failure
-from linreg.plain import decode, encode
+from linreg.plain import decode
 
 AFTER_A_HANG = 0.2  # the share of the time limit that is left to code that has already hung
 SETUP_SECONDS = 60
@@ -40,6 +39,8 @@ class Session:
         self._fatal: dict[tuple[Step, Statement], str] = {}
         self._hung: set[str] = set()  # exercises, and "" for the notebook's own statements
         self._outputs_taken = False
+        self._memory: Memory = {}
+        self._memory_of: tuple[str, ...] = ()  # the function, and those that it borrowed
 
     def __enter__(self) -> "Session":
         return self
@@ -65,17 +66,22 @@ class Session:
         self.load()
         exercise = self._lesson.exercises[name]
         # Never this answer or a later one: the student's code could read whatever is sent.
-        earlier = [e for e in self._lesson.coded if e.position < exercise.position]
-        model = [self._lesson.setup, *(e.solution for e in earlier if e.kind == "function")]
-        reply = self.ask(name, "focus", model="\n".join(model) if borrow else "", borrow=[*borrow])
+        model = [self._lesson.setup, *(e.solution for e in self._lesson.functions_before(exercise))]
+        reply = self._request(
+            name, "focus", model="\n".join(model) if borrow else "", borrow=[*borrow]
+        )
         if not reply.get("defined"):
             raise Failure(f"`{name}` is not defined.", "Its cell fails before defining it.")
+        if exercise.kind == "function":
+            if self._memory_of != (name, *borrow):
+                self._memory_of, self._memory = (name, *borrow), {}
+            return Proxy(name, functools.partial(self._request, name, "call"), self._memory)
         try:
-            return Proxy(self, name) if exercise.kind == "function" else decode(reply["value"])
+            return decode(reply["value"])
         except Exception as error:
             raise Failure(f"`{name}` is not plain data.") from error
 
-    def ask(self, name: str, action: str, **details: Any) -> dict[str, Any]:
+    def _request(self, name: str, action: str, **details: Any) -> dict[str, Any]:
         try:
             return self._ask(name, action, name=name, **details)
         except Stopped as stop:
@@ -168,26 +174,3 @@ def _outputs(text: str, errors: list[str], pictures: list[Any]) -> list[dict[str
                 data = {"image/png": base64.b64encode(png).decode()}
                 outputs.append({"output_type": "display_data", "data": data, "metadata": {}})
     return outputs
-
-
-class Proxy(Remote):
-    """What a test cell holds in place of the student's function."""
-
-    def __init__(self, session: Session, name: str) -> None:
-        self._session = session
-        self.__name__ = name
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return call(self, *args, **kwargs)
-
-    def attempt(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Attempt:
-        files = {
-            str(a): base64.b64encode(a.read_bytes()).decode() for a in args if isinstance(a, Path)
-        }
-        reply = self._session.ask(
-            self.__name__, "call", args=encode([*args]), kwargs=encode(kwargs), files=files
-        )
-        texts = {
-            key: str(reply.get(key, "")) for key in ("error", "error_text", "raised_in", "line")
-        }
-        return Attempt(reply.get("result"), bool(reply.get("changed_argument")), **texts)

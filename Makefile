@@ -1,0 +1,40 @@
+PYTHON ?= python3
+# To use an environment that already has everything, such as conda's: make test BIN=$CONDA_PREFIX/bin
+BIN ?= .venv/bin
+READY := $(if $(filter .venv/bin,$(BIN)),.venv/ready)
+export PATH := $(abspath $(BIN)):$(PATH)
+export OPENBLAS_NUM_THREADS := 1
+
+.PHONY: demo test lab notebooks pins
+
+demo: $(READY)
+	$(BIN)/linreg-course demo
+
+test: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy course
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile tests source \
+		--nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg
+
+lab: $(READY)
+	$(BIN)/linreg-course build
+	$(BIN)/jupyter lab
+
+# After editing a source notebook: run each one afresh, then regenerate the releases.
+notebooks: $(READY)
+	LINREG_STILL=1 $(BIN)/jupyter nbconvert --to notebook --execute --inplace --coalesce-streams \
+		--ExecutePreprocessor.record_timing=False $(or $(NOTEBOOK),source/*/*.ipynb)
+	$(BIN)/linreg-course build
+
+# After editing the dependencies in pyproject.toml.
+pins: $(READY)
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra test \
+		--no-header --no-annotate pyproject.toml --output-file requirements.txt
+
+.venv/ready: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --requirement requirements.txt
+	.venv/bin/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@

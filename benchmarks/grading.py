@@ -1,0 +1,100 @@
+"""`linreg-course grade` beside stock nbgrader, on the same made-up class.
+
+python benchmarks/grading.py [ASSIGNMENT ...] [--students 200] [--sample 10]
+"""
+
+import argparse
+import shutil
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from classroom import enrol, new_course, student_id, timed
+
+from autograder.course import Course
+from autograder.lesson import Lesson
+from autograder.record.marks import read_marks
+from autograder.record.records import read_record
+
+
+def stock_course(course: Course, assignment: str, students: list[str], folder: Path) -> Course:
+    shutil.copytree(course.source / assignment, folder / "source" / assignment)
+    (folder / "nbgrader_config.py").touch()
+    stock = Course.open(folder)
+    timed(folder, "nbgrader", "generate_assignment", assignment)
+    for student in students:
+        shutil.copytree(course.submitted(student, assignment), stock.submitted(student, assignment))
+    return stock
+
+
+def stock_seconds(courses: list[Course], assignment: str) -> tuple[float, float]:
+    """For `autograde` and for `generate_feedback`, with one process for each course at once."""
+
+    def run(command: str) -> float:
+        began = time.perf_counter()
+        with ThreadPoolExecutor(len(courses)) as pool:
+            list(pool.map(lambda c: timed(c.root, "nbgrader", command, assignment), courses))
+        return time.perf_counter() - began
+
+    return run("autograde"), run("generate_feedback")
+
+
+def agreement(course: Course, stock: Course, assignment: str) -> str:
+    """Cells with equal scores, and cells spared because one mistake costs once."""
+    with course.gradebook() as ours, stock.gradebook() as theirs:
+        marks, reference = read_marks(ours, assignment), read_marks(theirs, assignment)
+    equal = spared = 0
+    for student, expected in reference.items():
+        outcomes = read_record(course, assignment, student).outcomes
+        for name, mark in expected.cells.items():
+            if marks[student].cells[name].score == mark.score:
+                equal += 1
+            elif mark.score == 0 and name in outcomes and outcomes[name].borrowed:
+                spared += 1
+            else:
+                raise SystemExit(f"{student}, {name}: stock nbgrader gives {mark.score}")
+    return f"{equal} equal, {spared} spared"
+
+
+def compare(folder: Path, assignment: str, size: int, sample: int, seed: int) -> str:
+    course = new_course(folder / "ours")
+    assignment = course.assignment(assignment)
+    enrol(course, Lesson(course.source_notebook(assignment)), size, seed)
+    timed(course.root, "linreg-course", "build", assignment)
+    ours = timed(course.root, "linreg-course", "grade", assignment)
+    students = [*map(student_id, range(sample))]
+    single = stock_course(course, assignment, students, folder / "single")
+    grading, feedback = stock_seconds([single], assignment)
+    # A gradebook each, since stock nbgrader fails a student whenever it finds one locked.
+    pair = [stock_course(course, assignment, students[i::2], folder / f"half{i}") for i in (0, 1)]
+    paired = sum(stock_seconds(pair, assignment))
+
+    def ratio(seconds: float) -> str:
+        return f"{seconds / sample / (ours / size):.0f}×"
+
+    columns = [assignment, f"{ours:.1f} s", f"{(grading + feedback) / sample:.1f} s"]
+    columns += [ratio(grading + feedback), ratio(grading), ratio(paired)]
+    return f"| {' | '.join(columns)} | {agreement(course, single, assignment)} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("assignments", nargs="*", default=["01", "02", "03", "04", "05"])
+    parser.add_argument("--students", type=int, default=200)
+    parser.add_argument("--sample", type=int, default=10, help="how many stock nbgrader grades")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    print(
+        f"| Notebook | {arguments.students} students | Stock, each | Ratio "
+        "| To stock without feedback | To two stock processes | Cells of the sample |"
+    )
+    print("|---" * 7 + "|")
+    for assignment in arguments.assignments:
+        with tempfile.TemporaryDirectory() as folder:
+            sizes = arguments.students, arguments.sample, arguments.seed
+            print(compare(Path(folder), assignment, *sizes), flush=True)
+
+
+if __name__ == "__main__":
+    main()

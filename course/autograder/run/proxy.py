@@ -1,0 +1,41 @@
+"""What a test cell holds in place of a student's function."""
+
+import base64
+import json
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from autograder.files import digest
+from linreg.attempts import Attempt, Remote
+from linreg.expectations import call
+from linreg.plain import encode
+
+TEXTS = ("error", "error_text", "raised_in", "line")
+Memory = dict[tuple[str, int], Attempt]
+
+
+class Proxy(Remote):
+    """One for each test cell. A call that an earlier cell has made is answered from `memory`."""
+
+    def __init__(self, name: str, send: Callable[..., dict[str, Any]], memory: Memory) -> None:
+        self.__name__ = name
+        self._send, self._memory = send, memory
+        self._calls: Counter[str] = Counter()
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return call(self, *args, **kwargs)
+
+    def attempt(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Attempt:
+        paths = (argument for argument in args if isinstance(argument, Path))
+        files = {str(path): base64.b64encode(path.read_bytes()).decode() for path in paths}
+        request = {"args": encode([*args]), "kwargs": encode(kwargs), "files": files}
+        # A cell that repeats a call wants to know whether the result repeats.
+        self._calls[inputs := digest(json.dumps(request))] += 1
+        if (key := (inputs, self._calls[inputs])) not in self._memory:
+            reply = self._send(**request)
+            texts = {field: str(reply.get(field, ""))[:500] for field in TEXTS}
+            outcome = Attempt(reply.get("result"), bool(reply.get("changed_argument")), **texts)
+            self._memory[key] = outcome
+        return self._memory[key]

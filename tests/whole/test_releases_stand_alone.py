@@ -1,0 +1,46 @@
+"""Each zip on a student's machine, where neither nbgrader nor this package can be imported."""
+
+import zipfile
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
+
+from autograder.author.build import build
+from autograder.author.starter import init
+from autograder.course import Course
+from tiny import ROOT
+
+WITHOUT_THE_PACKAGE = """
+import pathlib, sys
+sys.modules.update(autograder=None, nbgrader=None)
+import linreg
+assert pathlib.Path(linreg.__file__).resolve().parents[1] == pathlib.Path.cwd()
+"""
+
+
+@pytest.fixture(scope="module")
+def downloads(tmp_path_factory):
+    init(folder := tmp_path_factory.mktemp("instructor"))
+    course, downloads = Course.open(folder), tmp_path_factory.mktemp("Zoë's downloads")
+    for archive in build(course, course.assignments()):
+        with zipfile.ZipFile(archive) as release:
+            release.extractall(downloads)
+    return downloads
+
+
+@pytest.mark.parametrize("assignment", Course.open(ROOT).assignments())
+def test_an_untouched_release_runs_to_the_end(downloads, assignment):
+    [path] = (downloads / assignment).glob("*.ipynb")
+    notebook = nbformat.read(path, 4)
+    notebook.cells.insert(0, new_code_cell(WITHOUT_THE_PACKAGE))
+    NotebookClient(notebook, resources={"metadata": {"path": path.parent}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert [output for output in outputs if output.get("name") == "stderr"] == []
+    shown = [output.data for output in outputs if "data" in output]
+    notices = [data["text/plain"] for data in shown if data["text/plain"][0] in "✓✗○"]
+    assert notices and all(text.startswith("○") and "\n" not in text for text in notices)
+    assert "\n0 of " in shown[-1]["text/plain"]
+    [explorer] = [data for data in shown if "application/vnd.jupyter.widget-view+json" in data]
+    assert "image/png" in explorer
