@@ -10,9 +10,11 @@ from jupyter_core.paths import jupyter_config_path
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy.exc import DatabaseError
+from traitlets import TraitError
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from autograder.errors import UserError
+from autograder.settings import Grading
 
 CONFIG_NAME = "nbgrader_config.py"
 
@@ -45,7 +47,11 @@ class Course:
                     config.merge(loader.load_config())
                 except Exception as error:
                     raise UserError(f"{file} cannot be read: {error}.") from error
-        return cls(config)
+        try:
+            Grading(config=config)
+            return cls(config)
+        except TraitError as error:
+            raise UserError(f"A setting in {CONFIG_NAME} is wrong: {error}") from error
 
     def assignments(self) -> list[str]:
         return sorted({file.parent.name for file in self.source.glob("[!.]*/*.ipynb")})

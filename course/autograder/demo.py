@@ -40,7 +40,8 @@ def demo(folder: Path) -> Iterator[str]:
         yield f"{graded.lesson.assignment:<18}" + "".join(f"{cell:>19}" for cell in row)
     reports = [write_report(course, assignment) for assignment in course.assignments()]
     first = Lesson(course.source_notebook(course.assignments()[0]))
-    yield f"\nEach student's feedback, such as {os.path.relpath(page_path(course, first, STUDENTS[2]))}"
+    page = page_path(course, first, "demo-partly-right")
+    yield f"\nEach student's feedback, such as {os.path.relpath(page)}"
     yield f"What the class misunderstood, such as {os.path.relpath(reports[0])}"
 
 

@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 import tiny
-from classwork import add, cell, contents, editing
+from classwork import add, cell, configure, contents, editing
 
 
 def test_a_release_has_its_helpers_and_no_secret(course):
@@ -99,8 +99,9 @@ def test_mistakes_on_the_command_line_get_one_sentence(course, cli, monkeypatch,
     assert "Nothing to grade" in cli("grade", "tiny")
     (course.root / "gradebook.db").write_text("not a database")
     assert "gradebook" in cli("build", status=1)
-    with (course.root / "nbgrader_config.py").open("a") as config:
-        config.write("c.Grading.confine = flase")
+    configure(course.root, "c.Grading.workers = 'many'")
+    assert "A setting in nbgrader_config.py is wrong" in cli("grade", status=1)
+    configure(course.root, "c.Grading.confine = flase")
     assert "cannot be read" in cli("grade", status=1)
     monkeypatch.chdir(tmp_path)
     assert "linreg-course init" in cli("grade", status=1)

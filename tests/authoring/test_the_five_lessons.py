@@ -8,6 +8,7 @@ import pytest
 
 from autograder.author.bank import read_bank
 from autograder.author.build import generate
+from autograder.author.leaks import leaks
 from autograder.author.verify import verify
 from autograder.course import Course
 from autograder.lesson import Lesson
@@ -64,3 +65,12 @@ def test_the_tests_are_proven(lesson):
     proof = verify(COURSE, lesson.assignment, seeds=2, mutate=True)
     assert proof.faults == []
     assert proof.counts["named"] >= 0.9 * proof.counts["wrong functions"]
+
+
+def test_no_release_gives_away_another_notebooks_answers(lesson):
+    releases = {
+        path.name: "\n".join(cell.source for cell in nbformat.read(path, 4).cells)
+        for path in COURSE.release.glob("*/*.ipynb")
+    }
+    assert len(releases) == 5
+    assert list(leaks(lesson, releases)) == []

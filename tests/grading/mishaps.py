@@ -247,6 +247,12 @@ ENDLESS = "while True:\n    try:\n        print('x' * 999)\n    except BaseExcep
 with_code("exits", "exit()\nimport sys\nsys.exit(3)")
 with_code("dies", "import os\nos._exit(0)", words="crashed")
 with_code("segfaults", "import ctypes\nctypes.string_at(0)", words="crashed")
+with_code(
+    "outlives_its_main_thread",
+    "import ctypes, threading, time\nthreading.Thread(target=time.sleep, args=[999]).start()\n"
+    "ctypes.CDLL(None).pthread_exit(0)",
+    words="left out",
+)
 with_code("sleeps", "import time\ntime.sleep(999)", words="out of time")
 with_code("hoards", "hoard = []\nwhile True:\n    hoard.append(np.empty(10**7))", words="memory")
 with_code("floods", "for _ in range(20_000):\n    print('x' * 9_999)")

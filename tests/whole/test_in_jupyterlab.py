@@ -51,7 +51,7 @@ def work_as_a_student(page):
     page.locator(".noUi-handle").first.press("ArrowRight")
     expect(picture).not_to_have_attribute("src", before)
 
-    page.locator(".jp-MarkdownCell .jp-RenderedMarkdown", has_text="YOUR ANSWER HERE").first.dblclick()
+    page.locator(".jp-RenderedMarkdown", has_text="YOUR ANSWER HERE").first.dblclick()
     type_over(page, "YOUR ANSWER HERE", "The ones carry the intercept.")
     command(page, "docmanager:save")
     page.get_by_role("toolbar").get_by_text("Validate", exact=True).click()

@@ -2,7 +2,10 @@
 
 import json
 from importlib.metadata import version
+from pathlib import Path
 
+import linreg
+from autograder import hidden
 from autograder.collect.finding import fingerprint, stamp
 from autograder.course import Course
 from autograder.files import digest
@@ -17,7 +20,8 @@ def tests_digest(course: Course, lesson: Lesson) -> str:
     settings = Grading(config=course.config).trait_values(changes_verdicts=True)
     data = sorted(f for f in (course.root / "data").glob("*") if f.is_file() and f.suffix != ".md")
     grader = version("linreg-course"), json.dumps(settings, sort_keys=True)
-    return digest(lesson.digest, *grader, *(file.read_bytes() for file in data))
+    helpers = [Path(hidden.__file__), *sorted(Path(linreg.__file__).parent.glob("*.py"))]
+    return digest(lesson.digest, *grader, *(file.read_bytes() for file in data + helpers))
 
 
 def same_files(course: Course, assignment: str, record: Record) -> bool:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import sys
 import threading
 import time
 from typing import Any
@@ -24,11 +25,31 @@ class Stopped(Exception):
     """The process is gone, through the student's code. The text completes "It …"."""
 
 
+class _Clock:
+    """Times a request. Waiting for a busy machine's processor is not charged to the student."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._began = seconds, time.monotonic()
+        self._spent = 0.0
+        self._busy: float | None = None
+
+    def overrun(self, process: psutil.Process) -> str:
+        """Called once a tick."""
+        busy, passed = sum(process.cpu_times()[:2]), time.monotonic() - self._began
+        asleep = process.status() != psutil.STATUS_RUNNING
+        self._spent += max(TICK * asleep, 0 if self._busy is None else busy - self._busy)
+        self._busy = busy
+        # Only Linux tells a sleeping process from a waiting one.
+        if (self._spent if sys.platform == "linux" else passed) > self._seconds:
+            return TIMED_OUT
+        return STARVED if passed > 60 * self._seconds else ""
+
+
 class Channel:
     def __init__(self, child: Child, memory: int) -> None:
         self._child = child
         self._memory = float("inf")
-        self._request: tuple[object, float] | None = None  # a token, and the seconds allowed
+        self._request: _Clock | None = None
         self._cause = ""
         self._closed = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
@@ -49,13 +70,12 @@ class Channel:
     def close(self) -> None:
         self._closed.set()
         self._watcher.join()
-        self._child.kill()
         for stream in (self._child.requests, self._child.replies):
             with contextlib.suppress(OSError):
                 stream.close()
 
     def _exchange(self, message: bytes, seconds: float) -> dict[str, Any]:
-        self._request = object(), seconds
+        self._request = _Clock(seconds)
         line = b""
         try:
             self._child.requests.write(message)
@@ -72,27 +92,16 @@ class Channel:
         raise Stopped(self._cause or ("gave a result that is far too large" if line else CRASHED))
 
     def _watch(self) -> None:
-        process, watched = self._child.process, None
+        process = self._child.process
         with contextlib.suppress(psutil.Error):
-            while not self._closed.wait(TICK):
+            while not self._cause and not self._closed.wait(TICK):
                 with process.oneshot():
-                    busy = sum(process.cpu_times()[:2])
-                    asleep = process.status() != psutil.STATUS_RUNNING
                     request = self._request
-                    if request is not watched:
-                        watched, began, busy_before, slept = request, time.monotonic(), busy, 0.0
-                    # Time spent waiting for a busy machine's processor is not the student's.
-                    if request:
-                        slept += TICK * asleep
-                        if busy - busy_before + slept > request[1]:
-                            self._cause = TIMED_OUT
-                        elif time.monotonic() - began > 60 * request[1]:
-                            self._cause = STARVED
-                    self._cause = self._cause or self._excess()
-                if self._cause:
-                    for descendant in process.children(recursive=True):
-                        descendant.kill()
-                    return self._child.kill()
+                    self._cause = request and request.overrun(process) or self._excess()
+            if self._cause:
+                for descendant in process.children(recursive=True):  # only if unconfined
+                    descendant.kill()
+        self._child.kill()  # also if it can no longer be watched
 
     def _excess(self) -> str:
         if self._child.process.memory_info().rss > self._memory:

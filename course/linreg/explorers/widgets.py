@@ -44,7 +44,8 @@ def _ticks(control: Ticks) -> Any:
         widgets.Checkbox(o in control.value, description=o, indent=False, layout={"width": "8em"})
         for o in control.options
     ]
-    group = widgets.HBox([widgets.Label(control.label), *boxes], layout={"flex_flow": "row wrap"})
+    grid = widgets.GridBox(boxes, layout={"grid_template_columns": "repeat(6, auto)"})
+    group = widgets.VBox([widgets.Label(control.label), grid])
     group.add_traits(value=traitlets.List(list(control.value)))
 
     def collect(_change: object) -> None:

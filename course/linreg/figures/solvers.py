@@ -148,7 +148,7 @@ def correct_digits(system: System) -> None:
         digits = count_digits(system, *problem)
         bars = ax.barh(list(digits), list(digits.values()), color=[ORANGE, BLUE, GREEN])
         ax.bar_label(bars, fmt="%.0f", padding=3)
-        ax.set(title=name, xlim=(0, 16), xticks=[0, 4, 8, 12, 16])
+        ax.set(title=name, xlim=(0, 16), xticks=[0, 5, 10, 15])
         ax.set_xlabel("correct digits in the worst weight")
     axes[0].invert_yaxis()
     plt.show()
