@@ -23,8 +23,9 @@ lab: $(READY)
 
 # After editing a source notebook: run each one afresh, then regenerate the releases.
 notebooks: $(READY)
-	LINREG_STILL=1 $(BIN)/jupyter nbconvert --to notebook --execute --inplace --coalesce-streams \
-		--ExecutePreprocessor.record_timing=False $(or $(NOTEBOOK),source/*/*.ipynb)
+	LINREG_STILL=1 $(BIN)/jupyter nbconvert --to notebook --execute --inplace \
+		--ExecutePreprocessor.record_timing=False --ExecutePreprocessor.coalesce_streams=True \
+		$(or $(NOTEBOOK),source/*/*.ipynb)
 	$(BIN)/linreg-course build
 
 # After editing the dependencies in pyproject.toml.

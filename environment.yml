@@ -7,6 +7,7 @@ dependencies:
   - python>=3.11
   - make
   - pip
+  - babel>=2.14
   - editables>=0.5
   - filelock>=3.13
   - hatchling>=1.26
@@ -37,6 +38,7 @@ dependencies:
   - sqlalchemy>=2.0
   - tqdm>=4.66
   - python-tzdata>=2024.1
+  - types-python-dateutil>=2.9
   # This package, with what conda-forge does not have.
   - pip:
       - --editable .[test]

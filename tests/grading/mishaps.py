@@ -181,6 +181,12 @@ def only_a_pdf(nb):
     return {"tiny.pdf": b"%PDF"}
 
 
+@case(None, "the work may be in answers.py")
+def untouched_beside_a_script(nb):
+    nb.cells = [new_code_cell("q_unit = ...")]
+    return {"tiny.ipynb": nb, "linreg/lab.py": b"", "answers.py": b"q_unit = 'b'"}
+
+
 @case(None, "none of the exercises")
 def another_assignment(nb):
     return {"tiny.ipynb": new_notebook(cells=[new_code_cell("def mse(y, y_hat):\n    return 0")])}

@@ -1,6 +1,7 @@
 """The `linreg-course` command. Each handler imports what it needs, so that --help is instant."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -23,6 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     # The matrices are small, and every core already has a notebook of its own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # not every terminal has every name's letters
+        sys.stdout.reconfigure(errors="replace")
     try:
         return arguments.handler(arguments) or 0
     except (UserError, GraderFault, OSError) as error:

@@ -15,20 +15,28 @@ MOST_NOTEBOOKS = 20
 TIMESTAMP = "timestamp.txt"
 # `nbgrader collect` writes these, and `nbgrader release_feedback` needs them beside the feedback.
 RECEIPTS = (TIMESTAMP, "submission_secret.txt")
+# Files that may hold a student's work, and that nothing here can grade.
+OTHER_WORK = (".py", ".html", ".pdf", ".doc", ".docx", ".zip", ".rar", ".7z", ".tar", ".gz")
+RELEASED_FOLDERS = ("linreg", "feedback")
 
 
-def notebooks_in(folder: Path) -> list[Path]:
-    found = []
+def _files(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The notebooks, and the other files that may hold work."""
+    notebooks, others = [], []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith((".", "__"))]
-        wanted = (name for name in names if ".ipynb" in name.lower() and not name.startswith("."))
-        found += [Path(parent, name) for name in wanted]
-    return sorted(found)
+        for name in (name for name in names if not name.startswith(".")):
+            if ".ipynb" in name.lower():
+                notebooks.append(Path(parent, name))
+            elif name.lower().endswith(OTHER_WORK):
+                others.append(Path(parent, name))
+    own = (f for f in others if set(f.relative_to(folder).parts).isdisjoint(RELEASED_FOLDERS))
+    return sorted(notebooks), sorted(own)
 
 
 def find_submission(folder: Path, rebuilder: Rebuilder) -> Submission:
     """The notebook with the expected name, unless it is untouched and one other has work in it."""
-    paths = notebooks_in(folder)
+    paths, other_work = _files(folder)
     expected = folder / rebuilder.lesson.path.name
     if not 0 < len(paths) <= MOST_NOTEBOOKS:
         names = ", ".join(sorted(file.name for file in folder.iterdir())[:5]) or "nothing"
@@ -58,6 +66,8 @@ def find_submission(folder: Path, rebuilder: Rebuilder) -> Submission:
         raise NeedsPerson(f"{names} hold different work: name the one that counts {expected.name}")
     if not worked and (unreadable or not candidates):
         raise NeedsPerson("; ".join(unreadable or foreign))
+    if not worked and other_work:
+        raise NeedsPerson(f"the notebook is untouched, but the work may be in {other_work[0].name}")
     path, submission = next(iter((worked or candidates).items()))
     if path != expected:
         submission.notes.insert(0, f"{path.relative_to(folder)} was graded as {expected.name}.")
@@ -85,7 +95,8 @@ def copy_receipts(source: Path, destination: Path) -> None:
 
 
 def _inputs(folder: Path) -> list[Path]:
-    return notebooks_in(folder) + [f for name in RECEIPTS if (f := folder / name).is_file()]
+    notebooks, other_work = _files(folder)
+    return notebooks + other_work + [f for name in RECEIPTS if (f := folder / name).is_file()]
 
 
 def stamp(folder: Path) -> str:

@@ -18,8 +18,11 @@ def _months() -> dict[str, int]:
     return {"sept": 9} | {
         name.casefold().rstrip("."): number
         for language in LANGUAGES
-        for width in ("wide", "abbreviated")
-        for number, name in get_month_names(width, locale=language).items()
+        for names in (
+            get_month_names(locale=language),
+            get_month_names("abbreviated", locale=language),
+        )
+        for number, name in names.items()
     }
 
 
