@@ -29,7 +29,7 @@ dependencies:
   - psutil>=5.9
   - pygments>=2.17
   - pytest>=8
-  - pytest-xdist>=3.5
+  - pytest-xdist>=3.8
   - python-dateutil>=2.9
   - ruff>=0.6
   - scikit-learn>=1.4

@@ -27,6 +27,7 @@ c.GenerateAssignment.preprocessors = [
     "autograder.author.release.AddKit",
     "autograder.record.registry.RegisterCells",
 ]
+c.ExchangeFactory.collect = "autograder.collect.exchange.CollectWithoutLinks"
 c.Autograde.exporter_class = "autograder.plugins.GradingExporter"
 c.Autograde.sanitize_preprocessors = []
 c.Autograde.autograde_preprocessors = []

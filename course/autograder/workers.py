@@ -9,18 +9,20 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from autograder.collect.finding import copy_receipts
 from autograder.course import Course
 from autograder.errors import GraderFault
 from autograder.files import write_whole
-from autograder.grader import Grader
 from autograder.lesson import Lesson
 from autograder.record.marks import Marks
 from autograder.record.records import Record
 from autograder.report.feedback import write_feedback
 from autograder.settings import Grading
+
+if TYPE_CHECKING:
+    from autograder.grader import Grader
 
 Result = TypeVar("Result")
 JOBS_PER_WORKER = 4  # with fewer, starting another worker takes longer than it saves
@@ -81,7 +83,9 @@ def _follow_parent() -> None:
 
 
 @functools.cache
-def _grader() -> Grader:
+def _grader() -> "Grader":
+    from autograder.grader import Grader  # slow, and needless while nothing is to be graded
+
     return Grader(_course)
 
 

@@ -1,6 +1,8 @@
+import re
 import zipfile
 
 import pytest
+from nbformat.v4 import new_code_cell
 
 import tiny
 from classwork import add, cell, configure, contents, editing
@@ -105,3 +107,19 @@ def test_mistakes_on_the_command_line_get_one_sentence(course, cli, monkeypatch,
     assert "cannot be read" in cli("grade", status=1)
     monkeypatch.chdir(tmp_path)
     assert "linreg-course init" in cli("grade", status=1)
+
+
+def test_the_guides_exercise_works_as_printed(course, cli):
+    guide = (tiny.ROOT / "docs" / "exercises.md").read_text()
+    answer, test, known = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
+    with editing(course) as notebook:
+        notebook.cells += [
+            tiny.graded(new_code_cell(answer), "mean_residual", solution=True),
+            tiny.graded(new_code_cell(test), "test-mean_residual", grade=True, points=5),
+        ]
+    with (course.source / "01-tiny.bank.py").open("a") as bank:
+        bank.write(known)
+    assert "wrong answers caught: 5 of 5" in cli("verify")
+    assert "mean_residual: the mutant" not in cli("verify", "--mutants", status=1)
+    cli("build")
+    assert "mean_residual" in (course.release / "01-tiny" / "tiny.ipynb").read_text()

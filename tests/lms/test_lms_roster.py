@@ -95,3 +95,9 @@ def test_brightspace_numbers_are_tied_only_where_there_is_no_doubt(course, cli, 
     assert "nobody else has: comer (Late Comer)" in cli("import", A, download(files))
     assert course.submitters(A) == ["brightspace-3", "brightspace-4", "comer", "test", "twin2"]
     assert people_of(course)["test"].lms_user_id == "0103"
+
+
+def test_a_name_cannot_become_a_tag_in_the_formgrader(course, cli, lesson):
+    roster = sheet(*CANVAS[:2], '"<script>alert(1)</script>, Tëst",41,0042,test1,A,')
+    cli("import", A, download({"41/tiny.ipynb": work(lesson)}), "--roster", roster)
+    assert people_of(course)["41"].last_name == "‹script>alert(1)‹/script>"

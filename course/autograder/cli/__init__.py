@@ -1,6 +1,7 @@
 """The `linreg-course` command. Each handler imports what it needs, so that --help is instant."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -10,6 +11,14 @@ from pathlib import Path
 from autograder.cli import authoring, grading, lms, overview
 from autograder.cli.commands import Commands
 from autograder.errors import GraderFault, UserError
+
+
+def _spare_needless_work() -> None:
+    # The matrices are small, and every core already has a notebook of its own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Half of nbgrader's import goes on a grammar of web addresses that jsonschema can do without.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(100_000)  # and a third of the rest on searching new modules for garbage
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -22,8 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser.parse_args(argv)
     # nbgrader runs `alembic` to create a gradebook, also from an environment that is not active.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
-    # The matrices are small, and every core already has a notebook of its own.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _spare_needless_work()
     if isinstance(sys.stdout, io.TextIOWrapper):  # not every terminal has every name's letters
         sys.stdout.reconfigure(errors="replace")
     try:

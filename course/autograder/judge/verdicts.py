@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from autograder.author.bank import read_bank, symptoms
 from autograder.judge.examiner import Examiner
 from autograder.lesson import Exercise, Lesson, Test
+from autograder.record.records import NOT_STARTED
 from autograder.repair.rebuild import Submission
 from autograder.run.session import Session
 from linreg.diagnosis import Symptom, diagnose
 from linreg.failures import Failure
 
-NOT_STARTED = "Not started."
 SYNTAX_ERROR = "Its cell has a syntax error."
 UNFINISHED = "It is unfinished: a `raise NotImplementedError` is still in its way."
 

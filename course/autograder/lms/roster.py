@@ -113,15 +113,24 @@ class Roster:
             text = json.dumps({"format": FORMAT, "ties": self.ties}, indent=0, sort_keys=True)
             write_whole(self.course.records / TIES, text)
         db, stored = self.gradebook.db, read_people(self.gradebook)
-        if new := [p._asdict() for p in self.people.values() if p.id not in stored]:
+        people = [*map(_without_tags, self.people.values())]
+        if new := [p._asdict() for p in people if p.id not in stored]:
             db.execute(insert(students), new)
-        changed = (p for p in self.people.values() if stored.get(p.id, p) != p)
+        changed = (p for p in people if stored.get(p.id, p) != p)
         if rows := [person._asdict() | {"row": person.id} for person in changed]:
             db.execute(update(students).where(students.c.id == bindparam("row")), rows)
         moves = {old: new for old, new in self.ties.items() if old in stored}
         rename(self.course, self.gradebook, moves)
         db.commit()
         return len(moves)
+
+
+def _without_tags(person: Person) -> Person:
+    """The formgrader puts names into its page as they are, and students can choose their own."""
+    first, last = (
+        name and name.replace("<", "‹") for name in (person.first_name, person.last_name)
+    )
+    return person._replace(first_name=first, last_name=last)
 
 
 def _merged(person: Person, fallback: Person | None) -> Person:

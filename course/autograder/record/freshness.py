@@ -5,7 +5,6 @@ from importlib.metadata import version
 from pathlib import Path
 
 import linreg
-from autograder import hidden
 from autograder.collect.finding import fingerprint, stamp
 from autograder.course import Course
 from autograder.files import digest
@@ -20,7 +19,10 @@ def tests_digest(course: Course, lesson: Lesson) -> str:
     settings = Grading(config=course.config).trait_values(changes_verdicts=True)
     data = sorted(f for f in (course.root / "data").glob("*") if f.is_file() and f.suffix != ".md")
     grader = version("linreg-course"), json.dumps(settings, sort_keys=True)
-    helpers = [Path(hidden.__file__), *sorted(Path(linreg.__file__).parent.glob("*.py"))]
+    helpers = [
+        Path(__file__).parents[1] / "hidden.py",
+        *sorted(Path(linreg.__file__).parent.glob("*.py")),
+    ]
     return digest(lesson.digest, *grader, *(file.read_bytes() for file in data + helpers))
 
 

@@ -8,12 +8,14 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from autograder.judge.verdicts import Verdict
 from autograder.lesson import Exercise, Lesson, grade_id
 from autograder.record.markup import safe_html
 from autograder.repair.rebuild import Submission
+
+if TYPE_CHECKING:  # feedback uses this module, and should not wait for NumPy and Matplotlib
+    from autograder.judge.verdicts import Verdict
 
 WORK = "linreg_work"  # cell metadata: the exercise answered, or "" for an added cell
 NotebookCell = dict[str, Any]
@@ -27,7 +29,10 @@ def _cell(
 
 
 def graded_notebook(
-    lesson: Lesson, submission: Submission | None, verdicts: Mapping[str, Verdict], notes: list[str]
+    lesson: Lesson,
+    submission: Submission | None,
+    verdicts: Mapping[str, "Verdict"],
+    notes: list[str],
 ) -> str:
     added = _added_cells(submission) if submission else {}
     listing = "".join(f"\n- {note}" for note in notes)
@@ -76,7 +81,7 @@ def _answer(exercise: Exercise, metadata: Any, submission: Submission | None) ->
     return [answer, _cell("markdown", quoted)]
 
 
-def _report(verdict: Verdict) -> dict[str, Any]:
+def _report(verdict: "Verdict") -> dict[str, Any]:
     borrowed = f"Ran with the model's {', '.join(verdict.borrowed)}." if verdict.borrowed else ""
     if verdict.passed:
         return {"output_type": "stream", "name": "stdout", "text": f"Passed. {borrowed}".strip()}

@@ -10,6 +10,7 @@ from autograder.course import Course
 from autograder.files import write_whole
 
 FORMAT = 1
+NOT_STARTED = "Not started."  # an Outcome's mistake
 
 
 @dataclass

@@ -19,6 +19,8 @@ from autograder.record.dates import shown
 from autograder.record.marks import assignments, submissions
 from autograder.record.policy import Policy, read_policy
 
+FORMAT = 1
+
 
 @dataclass(frozen=True)
 class Schedule:
@@ -73,14 +75,14 @@ def update_schedule(course: Course, gradebook: Gradebook, assignment: str) -> Sc
     if assignment in policy.due:
         note["due"] = str(due)
     if note != noted:
-        write_whole(path, json.dumps(note, indent=1))
+        write_whole(path, json.dumps({"format": FORMAT, "dates": note}, indent=1))
     return schedule
 
 
 def _read_note(path: Path) -> dict[str, str]:
     """Without a note, every stored value counts as set by hand, and so none is lost."""
     try:
-        return json.loads(path.read_bytes())
+        return json.loads(path.read_bytes())["dates"]
     except (FileNotFoundError, ValueError):
         return {}
 

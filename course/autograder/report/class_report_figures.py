@@ -6,10 +6,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from autograder.judge.verdicts import NOT_STARTED
 from autograder.lesson import Exercise, Lesson
 from autograder.record.marks import Marks
-from autograder.record.records import Record
+from autograder.record.records import NOT_STARTED, Record
 from autograder.record.standing import Standing
 
 BINS = 10

@@ -31,6 +31,7 @@ PRELOADED = [
 
 def _warm_up() -> None:
     """Do once what libraries put off until first use, or every child would do it again."""
+    gc.disable()
     import numpy as np
     import pandas as pd
 
@@ -44,6 +45,7 @@ def _warm_up() -> None:
     sys.stdout, sys.stderr = streams
     gc.collect()
     gc.freeze()  # or a child's first collection would copy every page
+    gc.enable()
 
 
 def _empty(folder: Path) -> None:

@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-import matplotlib as mpl
 import psutil
 
 from autograder.errors import GraderFault, UserError
@@ -61,6 +60,8 @@ def require_confinement() -> None:
 
 def _python(module: str, scratch: Path, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
     """Start a fresh interpreter that knows nothing of the instructor's environment."""
+    import matplotlib as mpl
+
     environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
     environment |= dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], str(scratch))
     environment |= dict.fromkeys(

@@ -1,5 +1,6 @@
 """An explorer's controls as ipywidgets."""
 
+import gc
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -18,6 +19,9 @@ def panel(picture: Callable[..., bytes], still: bytes, controls: Mapping[str, Co
 
     for widget in inputs.values():
         widget.observe(redraw, "value")
+    # Otherwise the garbage collector stalls a drag now and then, to search every library.
+    gc.collect()
+    gc.freeze()
     return widgets.VBox([*inputs.values(), image], layout={"align_items": "flex-start"})
 
 

@@ -41,8 +41,15 @@ def test_a_week_through_the_exchange(course, lesson, cli, tmp_path):
     assert "Success!" in nbgrader(home, "validate", path)
     nbgrader(home, "submit", tiny.ASSIGNMENT)
 
+    [genuine] = (exchange / "linreg" / "inbound").iterdir()
+    student, _, rest = genuine.name.partition("+")
+    genuine.with_name(f"linker+{rest}").mkdir()
+    (genuine.with_name(f"linker+{rest}") / "tiny.ipynb").symlink_to(lesson.path)
     nbgrader(course.root, "collect", tiny.ASSIGNMENT)
-    [student] = course.submitters(tiny.ASSIGNMENT)
+    [refusal] = course.submitted("linker", tiny.ASSIGNMENT).iterdir()
+    assert "because of a link" in refusal.name
+    shutil.rmtree(refusal.parent)
+
     spy = f"print('stolen', open({str(lesson.path)!r}).read()[:0])"
     hand_in_files(course, "spy", {"tiny.ipynb": add(solved(lesson, predict=tiny.DOUBLED), spy)})
     hand_in_files(course, "broken", {"tiny.ipynb": b"{", "extra.html": b"<script></script>"})
