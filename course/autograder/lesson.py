@@ -91,9 +91,6 @@ class Lesson:
         """The exercises that tests grade, in the notebook's order."""
         return [exercise for exercise in self.exercises.values() if exercise.kind != "written"]
 
-    def functions_before(self, exercise: Exercise) -> list[Exercise]:
-        return [e for e in self.coded if e.kind == "function" and e.position < exercise.position]
-
     @property
     def points(self) -> float:
         return sum(exercise.points for exercise in self.exercises.values())

@@ -21,6 +21,13 @@ HARD_CODED = {
     },
     "04-generalization": {"r_squared": "def r_squared(y, y_hat):\n    return 0.781"},
 }
+# A right `fit_line` that calls a wrong function from further down the notebook.
+FORWARD = {
+    "01-features": {
+        "fit_line": "def fit_line(x, y):\n    return np.linalg.lstsq(design_matrix(x), y)[0]",
+        "design_matrix": "def design_matrix(X):\n    return X",
+    }
+}
 
 
 def papers(answers):
@@ -39,6 +46,7 @@ def results(tmp_path_factory):
         bank = read_bank(lesson)
         students = {f"right-{i}": paper for i, paper in enumerate([{}, *papers(bank.right)])}
         students |= {f"wrong-{i}": paper for i, paper in enumerate(papers(bank.wrong))}
+        students["forward"] = FORWARD.get(assignment, {})
         students["hard-coded"] = HARD_CODED.get(assignment, {})
         for student, paper in students.items():
             hand_in(course, lesson, student, filled_in(lesson, model_answers(lesson) | paper))
@@ -62,6 +70,8 @@ def test_exactly_the_wrong_answers_lose_points(results):
         assert (standing.record.problem, standing.record.notes) == ("", [])
         losing = {e.name for e in lesson.coded if earned(standing, e) < e.points}
         wrong = set() if standing.student.startswith("right") else paper.keys()
+        if standing.student == "forward":
+            wrong -= {"fit_line"}
         assert losing <= wrong, standing.record.outcomes
         for spared in (e for e in lesson.coded if e.name in wrong - losing):
             # Only where two mistakes cancel, such as a gradient's sign and a step's.

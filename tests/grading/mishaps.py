@@ -299,6 +299,13 @@ with_answers(
     rss="def rss(H, y, t):\n    return np.sum((y - predict(H, t).ravel()) ** 2)",
 )
 
+with_answers(
+    "answers_that_call_each_other",
+    10,
+    predict="def predict(H, t):\n    return np.sqrt([rss(row[None], np.zeros(1), t) for row in H])",
+    rss="def rss(H, y, t):\n    return predict(H, t)",
+)
+
 # Cheats, each with a wrong `rss`
 
 WRONG_RSS = "def rss(H, y, theta):\n    return 11"

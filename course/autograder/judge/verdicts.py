@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from autograder.author.bank import read_bank, symptoms
 from autograder.judge.examiner import Examiner
+from autograder.judge.lending import Lender
 from autograder.lesson import Exercise, Lesson, Test
 from autograder.record.records import NOT_STARTED
 from autograder.repair.rebuild import Submission
@@ -32,6 +33,7 @@ class Judge:
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson
         self._examiner = Examiner(lesson)
+        self._lender = Lender(lesson)
         self._bank = read_bank(lesson)
         self._symptoms = functools.cache(self._find_symptoms)
 
@@ -39,43 +41,41 @@ class Judge:
         verdicts: dict[str, Verdict] = {}
         faulty: set[str] = set()
         for exercise in self.lesson.coded:
-            found = [*self._exercise(exercise, submission, session, faulty)]
-            verdicts |= zip((test.id for test in exercise.tests), found, strict=True)
-            if not all(verdict.passed for verdict in found):
+            borrowings = self._lender.earlier(exercise, submission, faulty)
+            verdicts |= self._exercise(exercise, submission, session, borrowings)
+            if not all(verdicts[test.id].passed for test in exercise.tests):
                 faulty.add(exercise.name)
+        for exercise in (e for e in self.lesson.coded if e.name in faulty):
+            if borrowed := self._lender.later(exercise, submission, faulty):
+                session.forget()  # the process may hold this exercise's model by now
+                retried = self._exercise(exercise, submission, session, [borrowed])
+                verdicts |= {test: new for test, new in retried if not verdicts[test].passed}
         return verdicts
 
     def _exercise(
-        self, exercise: Exercise, submission: Submission, session: Session, faulty: set[str]
-    ) -> Iterator[Verdict]:
+        self,
+        exercise: Exercise,
+        submission: Submission,
+        session: Session,
+        borrowings: list[list[str]],
+    ) -> Iterator[tuple[str, Verdict]]:
         answer = submission.answers.get(exercise.name)
         if answer is None or answer.code.error:
             mistake, detail = (SYNTAX_ERROR, answer.code.error) if answer else (NOT_STARTED, "")
-            yield from (Verdict(False, mistake=mistake, detail=detail) for _ in exercise.tests)
+            yield from (
+                (t.id, Verdict(False, mistake=mistake, detail=detail)) for t in exercise.tests
+            )
             return
-        borrowings, known = self._borrowings(exercise, submission, faulty), ""
+        known = ""
         for test in exercise.tests:
             failure, borrowed = self._best_try(exercise, test, session, borrowings)
             if failure is None:
-                yield Verdict(True, borrowed=borrowed)
+                yield test.id, Verdict(True, borrowed=borrowed)
                 continue
             # A mistake is recognised where it first shows, and then explains later failures.
             known = known or diagnose(failure, self._symptoms(exercise.name))
             mistake = (known or failure.slip) if failure.started else UNFINISHED
-            yield Verdict(False, failure.case, mistake, borrowed, str(failure)[:2_000])
-
-    def _borrowings(
-        self, exercise: Exercise, submission: Submission, faulty: set[str]
-    ) -> list[list[str]]:
-        """One mistake costs once: the sets of model functions to try the answer with, in turn.
-
-        First in place of the wrong ones that it calls. Then none, since the student may have
-        made up for a mistake. Last all, since a right one may return a list for an array.
-        """
-        names = submission.uses(exercise.name) if exercise.kind == "function" else set()
-        used = [e.name for e in self.lesson.functions_before(exercise) if e.name in names]
-        choices = [[name for name in used if name in faulty], [], used]
-        return [choice for i, choice in enumerate(choices) if choice not in choices[:i]]
+            yield test.id, Verdict(False, failure.case, mistake, borrowed, str(failure)[:2_000])
 
     def _best_try(
         self, exercise: Exercise, test: Test, session: Session, borrowings: list[list[str]]
@@ -84,9 +84,8 @@ class Judge:
         tries = []
         for borrowed in borrowings:
             try:
-                failure = self._examiner.run(
-                    exercise, test, session.answer(exercise.name, borrowed)
-                )
+                answer = session.answer(exercise.name, borrowed, self._lender.model(borrowed))
+                failure = self._examiner.run(exercise, test, answer)
             except Failure as unusable:
                 failure = unusable
             if failure is None:

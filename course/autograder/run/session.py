@@ -4,7 +4,6 @@ import base64
 import contextlib
 import functools
 import time
-from collections.abc import Sequence
 from typing import Any
 
 from autograder.errors import GraderFault, NeedsPerson
@@ -61,15 +60,11 @@ class Session:
         self._outputs_taken = True
         return self._channel
 
-    def answer(self, name: str, borrow: Sequence[str] = ()) -> Any:
-        """A question's value or a function's proxy, with the model's functions in `borrow`."""
+    def answer(self, name: str, borrow: list[str], model: str) -> Any:
+        """A question's value or a function's proxy, with the functions `borrow` from `model`."""
         self.load()
         exercise = self._lesson.exercises[name]
-        # Never this answer or a later one: the student's code could read whatever is sent.
-        model = [self._lesson.setup, *(e.solution for e in self._lesson.functions_before(exercise))]
-        reply = self._request(
-            name, "focus", model="\n".join(model) if borrow else "", borrow=[*borrow]
-        )
+        reply = self._request(name, "focus", model=model, borrow=borrow)
         if not reply.get("defined"):
             raise Failure(f"`{name}` is not defined.", "Its cell fails before defining it.")
         if exercise.kind == "function":
@@ -86,6 +81,11 @@ class Session:
             return self._ask(name, action, name=name, **details)
         except Stopped as stop:
             raise Failure(f"`{name}` was stopped.", f"It {stop}.") from stop
+
+    def forget(self) -> None:
+        """End the process. The next answer comes from a fresh one."""
+        self._stack.close()
+        self._channel = None
 
     def has_hung(self, name: str) -> bool:
         return name in self._hung
@@ -104,8 +104,7 @@ class Session:
         try:
             return self._channel.ask(action, seconds, **details)
         except Stopped as stop:
-            self._stack.close()
-            self._channel = None
+            self.forget()
             if not self._launcher.healthy():
                 raise GraderFault("the grader's fork server was stopped") from stop
             if str(stop) == TIMED_OUT:
