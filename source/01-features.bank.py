@@ -161,7 +161,7 @@ def fit_line(x, y):
 
 @right("a general solver that returns an array")
 def fit_line(x, y):
-    return np.linalg.lstsq(design_matrix(x), y, rcond=None)[0]
+    return np.linalg.lstsq(np.vander(x, 2, increasing=True), y, rcond=None)[0]
 
 
 equivalent(

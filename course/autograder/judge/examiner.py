@@ -34,16 +34,18 @@ class Examiner:
         self._imports = self._execute({"__name__": "__main__"}, "setup", lesson.setup)
         self._solutions = {e.name: compile(e.solution, e.name, "exec") for e in lesson.coded}
 
-    def model(self) -> dict[str, Any]:
-        """A fresh namespace that holds the model solutions."""
+    def model(self, last: str = "") -> dict[str, Any]:
+        """A fresh namespace that holds the model solutions, as far as the one named `last`."""
         namespace = dict(self._imports)
         for name, solution in self._solutions.items():
             self._execute(namespace, name, solution)
+            if name == last:
+                break
         return namespace
 
     def answer(self, exercise: Exercise, source: str) -> Any:
-        """What `source` defines, beside the model's other answers. Only for trusted code."""
-        return self._execute(self.model(), exercise.name, source)[exercise.name]
+        """What `source` defines, after the model's earlier answers. Only for trusted code."""
+        return self._execute(self.model(exercise.name), exercise.name, source)[exercise.name]
 
     def run(self, exercise: Exercise, test: Test, answer: Any) -> Failure | None:
         """A test sees the setup cell's imports and the one answer that it grades."""
