@@ -19,7 +19,7 @@ test: $(READY)
 
 lab: $(READY)
 	$(BIN)/linreg-course build
-	$(BIN)/jupyter lab
+	$(BIN)/jupyter lab --allow-root
 
 # After editing a source notebook: run each one afresh, then regenerate the releases.
 notebooks: $(READY)
