@@ -20,13 +20,21 @@ OTHER_WORK = (".py", ".html", ".pdf", ".doc", ".docx", ".zip", ".rar", ".7z", ".
 RELEASED_FOLDERS = ("linreg", "feedback")
 
 
+def is_notebook(name: str) -> bool:
+    return ".ipynb" in name.lower()
+
+
+def is_hidden_folder(name: str) -> bool:
+    return name.startswith((".", "__"))
+
+
 def _files(folder: Path) -> tuple[list[Path], list[Path]]:
     """The notebooks, and the other files that may hold work."""
     notebooks, others = [], []
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith((".", "__"))]
+        folders[:] = [name for name in folders if not is_hidden_folder(name)]
         for name in (name for name in names if not name.startswith(".")):
-            if ".ipynb" in name.lower():
+            if is_notebook(name):
                 notebooks.append(Path(parent, name))
             elif name.lower().endswith(OTHER_WORK):
                 others.append(Path(parent, name))

@@ -7,12 +7,12 @@ from collections import Counter
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from autograder.collect.finding import RECEIPTS
+from autograder.collect.finding import RECEIPTS, is_notebook
 from autograder.course import Course
 from autograder.errors import NeedsPerson
 from autograder.lesson import Lesson
 from autograder.lms.archives import MOST_GIGABYTES, Entry, Refused, is_clutter, opened
-from autograder.lms.downloads import Attempt, is_notebook, is_zip
+from autograder.lms.downloads import Attempt, is_zip
 from autograder.repair.code import DEFINITION
 from autograder.repair.reading import read_cells
 

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from autograder.collect.finding import is_hidden_folder
 from autograder.errors import UserError
 
 MOST_FILES = 250_000
@@ -64,7 +65,7 @@ def is_system_file(parts: tuple[str, ...]) -> bool:
 
 def is_clutter(parts: tuple[str, ...]) -> bool:
     """Checkpoints, caches and hidden files, none of which `grade` looks at."""
-    hidden_folder = any(part.startswith((".", "__")) for part in parts[:-1])
+    hidden_folder = any(map(is_hidden_folder, parts[:-1]))
     return hidden_folder or parts[-1].startswith(".") or is_system_file(parts)
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from autograder.collect.finding import is_hidden_folder, is_notebook
 from autograder.lms.archives import Entry, Refused, is_clutter, is_system_file
 from autograder.lms.layouts import LAYOUTS, Items, Label
 from autograder.lms.people import Person, checked_id, names_agree
@@ -25,10 +26,6 @@ class Download:
     people: dict[str, Person]
     attempts: dict[str, list[Attempt]]  # by student, the latest last
     strays: list[Entry]  # the files that are nobody's
-
-
-def is_notebook(name: str) -> bool:
-    return ".ipynb" in name.lower()
 
 
 def is_zip(name: str) -> bool:
@@ -65,7 +62,7 @@ def _recognise(
         depth, items = len(levels), defaultdict(list)
         for entry in files:
             items[entry.parts[depth]].append(entry)
-        visible = {name: held for name, held in items.items() if not name.startswith((".", "__"))}
+        visible = {name: held for name, held in items.items() if not is_hidden_folder(name)}
         folders = [name for name, held in visible.items() if len(held[0].parts) > depth + 1]
         readings = {system: [*read(visible, assignment)] for system, read in LAYOUTS.items()}
         system, labels = max(readings.items(), key=lambda reading: len(reading[1]))

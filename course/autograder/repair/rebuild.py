@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from nbgrader.utils import is_grade, is_solution
+
 from autograder.errors import NeedsPerson
 from autograder.lesson import SETUP, Exercise, Lesson, grade_id
 from autograder.repair.code import Code, analyse
@@ -53,7 +55,7 @@ class Rebuilder:
         self._lesson_cells = [
             Piece(Cell("code", cell.source), position, "course")
             for position, cell in enumerate(cells)
-            if cell.cell_type == "code" and not {"grade", "solution"} & _flags(cell.metadata)
+            if cell.cell_type == "code" and not (is_grade(cell) or is_solution(cell))
             if grade_id(cell) != SETUP
         ]
         self._always_defined = analyse(lesson.setup).binds | lesson.exercises.keys()
@@ -115,10 +117,6 @@ class Rebuilder:
             if nearby or stray or written and question.name not in stubs:
                 written[question.name] = [cell for cell in nearby if cell.kind != "code"]
         return written, others
-
-
-def _flags(metadata: dict[str, dict[str, object]]) -> set[str]:
-    return {flag for flag, value in metadata.get("nbgrader", {}).items() if value is True}
 
 
 def _is_text(piece: Piece) -> bool:
