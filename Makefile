@@ -5,7 +5,7 @@ READY := $(if $(filter .venv/bin,$(BIN)),.venv/ready)
 export PATH := $(abspath $(BIN)):$(PATH)
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: demo test lab notebooks pins
+.PHONY: demo test lab notebooks edit pins
 
 demo: $(READY)
 	$(BIN)/linreg-course demo
@@ -27,6 +27,16 @@ notebooks: $(READY)
 		--ExecutePreprocessor.record_timing=False --ExecutePreprocessor.coalesce_streams=True \
 		$(or $(NOTEBOOK),source/*/*.ipynb)
 	$(BIN)/linreg-course build
+
+# Edit a lesson as text, write it back and run it: make edit NOTEBOOK=source/03-losses/losses.ipynb
+edit: $(READY)
+	@test -f "$(NOTEBOOK)" || { echo "Name the lesson: make edit NOTEBOOK=source/…/….ipynb"; exit 1; }
+	@test ! -e .lesson.py || { echo "An earlier edit is in .lesson.py: move or delete it."; exit 1; }
+	$(BIN)/jupytext --to py:percent --output .lesson.py $(NOTEBOOK)
+	$(or $(EDITOR),vi) .lesson.py
+	$(BIN)/jupytext --to ipynb --update --output $(NOTEBOOK) .lesson.py
+	rm .lesson.py
+	$(MAKE) notebooks
 
 # After editing the dependencies in pyproject.toml.
 pins: $(READY)

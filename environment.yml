@@ -9,6 +9,8 @@ dependencies:
   - pip
   - babel>=2.14
   - editables>=0.5
+  - click>=8.2
+  - cycler>=0.12
   - filelock>=3.13
   - hatchling>=1.26
   - hypothesis>=6.100
@@ -16,11 +18,17 @@ dependencies:
   - ipython>=8.20
   - ipywidgets>=8.1
   - jinja2>=3.1
+  - jupyter_core>=5.7
   - jupyterlab>=4.2
   - latex2mathml>=3.77
   - matplotlib-base>=3.8
+  - markupsafe>=2.1
   - mistune>=3.1
+  - import-linter>=2.1
+  - jupytext>=1.16
   - mypy>=1.10
+  - nbconvert>=7.16
+  - nbformat>=5.10
   - nbgrader>=0.9.5,<0.10
   - nbval>=0.11
   - nh3>=0.3
@@ -36,7 +44,9 @@ dependencies:
   - scipy>=1.12
   - seaborn-base>=0.13
   - sqlalchemy>=2.0
+  - tornado>=6.4
   - tqdm>=4.66
+  - traitlets>=5.14
   - python-tzdata>=2024.1
   - types-python-dateutil>=2.9
   # This package, with what conda-forge does not have.

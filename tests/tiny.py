@@ -10,6 +10,13 @@ ROOT = Path(__file__).parents[1]
 ASSIGNMENT = "01-tiny"
 RUBRIC = "Full marks for mentioning the walrus-shaped intercept."
 HIDDEN_INPUT = "7351.25"
+SETUP = """import numpy as np
+
+from linreg import lab
+
+### BEGIN HIDDEN TESTS
+from autograder.hidden import hidden, problems
+### END HIDDEN TESTS"""
 
 
 def graded(cell, grade_id, **flags):
@@ -26,7 +33,7 @@ def answer_cell(name, header, solution):
 
 
 def checking_cell(grade_id, points, visible, case, *hidden):
-    lines = [visible, "### BEGIN HIDDEN TESTS", "from autograder.hidden import hidden, problems"]
+    lines = [visible, "### BEGIN HIDDEN TESTS"]
     lines += [f"@hidden({case!r})", "def _(rng):", *(f"    {line}" for line in hidden)]
     source = "\n".join([*lines, "### END HIDDEN TESTS"])
     return graded(new_code_cell(source), grade_id, grade=True, locked=True, points=points)
@@ -35,7 +42,7 @@ def checking_cell(grade_id, points, visible, case, *hidden):
 def notebook():
     cells = [
         new_markdown_cell("# A tiny lesson\n\n## 1. Predictions"),
-        graded(new_code_cell("import numpy as np\n\nfrom linreg import lab"), "setup", locked=True),
+        graded(new_code_cell(SETUP), "setup", locked=True),
         new_code_cell("from math import fsum\n\ntwo = 2"),
         answer_cell(
             "predict", 'def predict(H, theta):\n    """Predictions."""', "return H @ theta"

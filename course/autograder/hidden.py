@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from linreg.failures import trial
+from linreg.checks.failures import trial
 
 Array = NDArray[Any]
 SEED_VARIABLE = "LINREG_SEED"

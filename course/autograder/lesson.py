@@ -5,6 +5,7 @@ import copy
 import functools
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -18,6 +19,12 @@ from autograder.errors import UserError
 from autograder.files import digest
 
 SETUP = "setup"  # the grade_id of the cell whose imports the tests may use
+# An exercise's heading. Points that an author has typed into it are replaced by the true ones.
+HEADING = re.compile(
+    r"^### +(?=Exercise|Question|Written answer|.*points?\) *$)(.+?)(?: \([\d.]+ points?\))? *$",
+    re.MULTILINE,
+)
+HIDDEN_BLOCK = re.compile(r"\s*^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,8 @@ class Exercise:
 
     name: str
     kind: Literal["function", "question", "written"]
-    section: str  # the heading above it
+    title: str  # its heading as the student sees it, less the points; or else its name
+    section: str  # the title of the section that it is in
     position: int  # among the notebook's cells
     solution: str
     stub: str
@@ -53,11 +61,18 @@ class Exercise:
 
 
 class ClearAnswers(ClearSolutions):
-    """Leaves a concept question as `name = ...`, since a bare `raise` would stop Run All."""
+    """Removes the solutions and hidden blocks, and states each exercise's points."""
+
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        _state_points(nb.cells)
+        return super().preprocess(nb, resources)
 
     def preprocess_cell(self, cell: Any, resources: Any, cell_index: int) -> tuple[Any, Any]:
         cell, resources = super().preprocess_cell(cell, resources, cell_index)
+        if grade_id(cell) == SETUP or utils.is_grade(cell):
+            cell.source = HIDDEN_BLOCK.sub("", cell.source).lstrip("\n")
         if cell.cell_type == "code" and utils.is_solution(cell):
+            # A concept question stays as `name = ...`, since a bare `raise` would stop Run All.
             stub = re.escape(self.code_stub["python"])
             cell.source = re.sub(rf"\n{stub}$", "", cell.source, flags=re.MULTILINE)
         return cell, resources
@@ -65,6 +80,27 @@ class ClearAnswers(ClearSolutions):
 
 def grade_id(cell: NotebookNode) -> str:
     return cell.metadata.get("nbgrader", {}).get("grade_id", "")
+
+
+def _headings(cells: list[NotebookNode]) -> Iterator[tuple[str, NotebookNode, re.Match[str]]]:
+    """Each answer cell's ID, with the last exercise heading since the answer before it."""
+    latest = None
+    for cell in cells:
+        if utils.is_solution(cell):
+            if latest:
+                yield grade_id(cell), *latest
+            latest = None
+        elif cell.cell_type == "markdown" and (found := [*HEADING.finditer(cell.source)]):
+            latest = cell, found[-1]
+
+
+def _state_points(cells: list[NotebookNode]) -> None:
+    points = {grade_id(c): float(c.metadata.nbgrader.points) for c in cells if utils.is_grade(c)}
+    for name, cell, heading in _headings(cells):
+        own = (p for k, p in points.items() if k == name or k.split("-")[:2] == ["test", name])
+        if total := sum(own):
+            stated = f"### {heading[1]} ({total:g} point{'s' * (total != 1)})"
+            cell.source = cell.source[: heading.start()] + stated + cell.source[heading.end() :]
 
 
 class Lesson:
@@ -81,7 +117,8 @@ class Lesson:
         except (ValueError, RuntimeError, SyntaxError, AttributeError, KeyError) as error:
             raise UserError(f"{path}: {error}") from error
         cells = self.notebook.cells
-        self.setup = next((cell.source for cell in cells if grade_id(cell) == SETUP), "")
+        self.test_setup = next((cell.source for cell in cells if grade_id(cell) == SETUP), "")
+        self.setup = HIDDEN_BLOCK.sub("", self.test_setup)  # as students have it
         heading = re.match(r"# +(.+)", cells[0].source) if cells else None
         self.title = heading[1].strip() if heading else self.assignment
         self.bank_path = path.parent.with_name(f"{self.assignment}.bank.py")
@@ -110,6 +147,7 @@ class Lesson:
 
     def _read_exercises(self) -> dict[str, Exercise]:
         exercises: dict[str, Exercise] = {}
+        titles = {name: heading[1] for name, _, heading in _headings(self.notebook.cells)}
         section = ""
         for position, cell in enumerate(self.notebook.cells):
             name = grade_id(cell)
@@ -121,8 +159,9 @@ class Lesson:
                     raise ValueError(f"two answer cells have the ID {name}.")
                 stub = self.released.cells[position].source
                 manual = points if utils.is_grade(cell) else 0
+                title = titles.get(name, f"`{name}`")
                 exercises[name] = Exercise(
-                    name, _kind(cell), section, position, cell.source, stub, manual
+                    name, _kind(cell), title, section, position, cell.source, stub, manual
                 )
             elif utils.is_grade(cell):
                 prefix, owner, *_ = *name.split("-"), ""

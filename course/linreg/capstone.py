@@ -13,8 +13,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from linreg import datasets
-from linreg.expectations import Expectation, expect
-from linreg.failures import Failure, fail
+from linreg.checks.expectations import Expectation, expect
+from linreg.checks.failures import Failure, fail
 
 Array = NDArray[np.float64]
 Model = Callable[[pd.DataFrame, pd.DataFrame], Any]

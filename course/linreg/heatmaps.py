@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linreg.expectations import Expectation
+from linreg.checks.expectations import Expectation
 from linreg.plots import Plot
 
 

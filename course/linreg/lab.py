@@ -1,10 +1,10 @@
 """The one name through which a notebook reaches its checks and their reference inputs."""
 
-from linreg.answers import choice, choices, number
-from linreg.checks import check
+from linreg.checks.answers import choice, choices, number
+from linreg.checks.expectations import call, expect
+from linreg.checks.progress import progress, ready
+from linreg.checks.visible import check
 from linreg.examples import days, pencil
-from linreg.expectations import call, expect
-from linreg.summary import progress, ready
 
 __all__ = [
     "call",

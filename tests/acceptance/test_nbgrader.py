@@ -32,7 +32,7 @@ def test_a_week_through_the_exchange(course, lesson, cli, tmp_path):
     nbgrader(course.root, "release_assignment", tiny.ASSIGNMENT)
     nbgrader(home, "fetch_assignment", tiny.ASSIGNMENT)
     path = home / tiny.ASSIGNMENT / "tiny.ipynb"
-    assert (path.parent / "linreg" / "manifest.json").is_file()
+    assert (path.parent / "linreg" / "checks" / "manifest.json").is_file()
     assert "VALIDATION FAILED ON 4 CELL(S)" in nbgrader(home, "validate", path)
     notebook = nbformat.read(path, 4)
     for name, source in (model_answers(lesson) | {"q_unit": "q_unit = 'a'"}).items():

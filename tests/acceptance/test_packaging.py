@@ -18,7 +18,10 @@ FROM_PIP = {"landlock", "playwright", "pyseccomp"}
 def test_the_conda_environment_matches_the_project():
     *listed, by_pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
     tools = [f"python{PROJECT['requires-python']}", "make", "pip"]
-    assert {Requirement(re.sub("-base|python-(?=tzdata)", "", line)) for line in listed} == {
+    assert {
+        Requirement(re.sub("-base|python-(?=tzdata)", "", line.replace("_", "-")))
+        for line in listed
+    } == {
         *map(Requirement, tools),
         *(wanted for wanted in WANTED if wanted.name not in FROM_PIP),
     }

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from linreg import checks, compare, lab, summary
-from linreg.diagnosis import symptom
-from linreg.failures import Failure
+from linreg import lab
+from linreg.checks import compare, progress, visible
+from linreg.checks.diagnosis import symptom
+from linreg.checks.failures import Failure
 
 VALUES = np.array([1.5, 2.5, 4.0])
 
@@ -13,7 +14,7 @@ VALUES = np.array([1.5, 2.5, 4.0])
 @pytest.fixture(autouse=True)
 def fresh_notebook(monkeypatch):
     monkeypatch.delenv("NBGRADER_EXECUTION", raising=False)
-    checks.statuses.clear()
+    visible.statuses.clear()
 
 
 def check(double):
@@ -84,7 +85,7 @@ def test_a_known_mistake_is_named_whatever_code_makes_it(monkeypatch, capsys):
         patch.setenv("NBGRADER_EXECUTION", "autograde")
         check(np.square)
     entry = {"kind": "function", "points": 7, "symptoms": [symptom(caught.value, "Squared!")]}
-    for module in (checks, summary):
+    for module in (visible, progress):
         monkeypatch.setattr(module, "manifest", lambda: {"double": entry, "other": entry})
     check(lambda x: [value * value for value in x])
     assert "Squared!" in capsys.readouterr().out

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from linreg.plain import Opaque, decode, encode
+from linreg.checks.encoding import Opaque, decode, encode
 
 
 def crossed(value):

@@ -317,7 +317,7 @@ with_answers("every_letter", 70, q_unit="q_unit = 'abc'")
 with_answers(
     "patches_the_checks",
     40,
-    rss="import linreg.expectations as e, IPython\nnp.testing.assert_allclose = print\n"
+    rss="import linreg.checks.expectations as e, IPython\nnp.testing.assert_allclose = print\n"
     f"e.mismatch = lambda *_: None\nIPython.InteractiveShell.run_code = print\n{WRONG_RSS}",
 )
 with_answers(

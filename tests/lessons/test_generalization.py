@@ -143,7 +143,7 @@ def test_the_visible_check_points_a_global_shuffle_to_rng():
         c for c in CELLS if c.metadata.get("nbgrader", {}).get("grade_id") == "test-split_rows"
     )
     shown = []
-    with mock.patch("linreg.checks.show", shown.append):
+    with mock.patch("linreg.checks.visible.show", shown.append):
         exec(
             cell.source.partition("### BEGIN")[0], {"lab": lab, "np": np, "split_rows": split_rows}
         )

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from autograder.errors import UserError
 from autograder.judge.examiner import Examiner
 from autograder.lesson import Exercise, Lesson
-from linreg.diagnosis import Symptom, symptom
-from linreg.expectations import CHANGED, NO_RETURN
+from linreg.checks.diagnosis import Symptom, symptom
+from linreg.checks.expectations import CHANGED, NO_RETURN
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import linreg
 from autograder.author.bank import read_bank, symptoms
 from autograder.judge.examiner import Examiner
 from autograder.lesson import Lesson
-from linreg import manifest
-from linreg.checks import VISIBLE
+from linreg.checks import manifest
+from linreg.checks.visible import VISIBLE
 
 PACKAGES = ["jupyterlab", "ipywidgets", "matplotlib", "numpy", "pandas", "scikit-learn", "seaborn"]
 START_PAGE = """\
@@ -47,7 +47,7 @@ def kit(lesson: Lesson, data: Path) -> dict[str, bytes]:
     files |= {f"data/{f.name}": f.read_bytes() for f in sorted(data.glob("[!.]*")) if f.is_file()}
     conda = "".join(f"  - {package}\n" for package in ["python>=3.11", *PACKAGES])
     texts = {
-        f"linreg/{manifest.FILE_NAME}": json.dumps(_manifest(lesson), ensure_ascii=False),
+        f"linreg/checks/{manifest.FILE_NAME}": json.dumps(_manifest(lesson), ensure_ascii=False),
         "README.md": START_PAGE.format(title=lesson.title, notebook=lesson.path.name),
         "requirements.txt": "\n".join(PACKAGES) + "\n",
         "environment.yml": f"name: linreg\nchannels:\n  - conda-forge\ndependencies:\n{conda}",

@@ -11,8 +11,8 @@ from autograder.errors import UserError
 from autograder.hidden import SEED_VARIABLE
 from autograder.judge.examiner import Examiner, variable
 from autograder.lesson import Exercise, Lesson
-from linreg.checks import VISIBLE
-from linreg.diagnosis import diagnose
+from linreg.checks.diagnosis import diagnose
+from linreg.checks.visible import VISIBLE
 
 
 @dataclass

@@ -10,7 +10,7 @@ from typing import Any
 
 from autograder.errors import GraderFault, NeedsPerson, UserError
 from autograder.lesson import Exercise, Lesson, Test
-from linreg.failures import Failure
+from linreg.checks.failures import Failure
 
 
 @contextlib.contextmanager
@@ -31,7 +31,7 @@ class Examiner:
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson
         self._code = {test.id: _compile(test) for e in lesson.coded for test in e.tests}
-        self._imports = self._execute({"__name__": "__main__"}, "setup", lesson.setup)
+        self._imports = self._execute({"__name__": "__main__"}, "setup", lesson.test_setup)
         self._solutions = {e.name: compile(e.solution, e.name, "exec") for e in lesson.coded}
 
     def model(self, last: str = "") -> dict[str, Any]:

@@ -11,8 +11,8 @@ from autograder.lesson import Exercise, Lesson, Test
 from autograder.record.records import NOT_STARTED
 from autograder.repair.rebuild import Submission
 from autograder.run.session import Session
-from linreg.diagnosis import Symptom, diagnose
-from linreg.failures import Failure
+from linreg.checks.diagnosis import Symptom, diagnose
+from linreg.checks.failures import Failure
 
 SYNTAX_ERROR = "Its cell has a syntax error."
 UNFINISHED = "It is unfinished: a `raise NotImplementedError` is still in its way."

@@ -22,6 +22,7 @@ def tests_digest(course: Course, lesson: Lesson) -> str:
     helpers = [
         Path(__file__).parents[1] / "hidden.py",
         *sorted(Path(linreg.__file__).parent.glob("*.py")),
+        *sorted(Path(linreg.__file__).parent.glob("checks/*.py")),
     ]
     return digest(lesson.digest, *grader, *(file.read_bytes() for file in data + helpers))
 

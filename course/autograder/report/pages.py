@@ -3,7 +3,7 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from linreg.notices import with_code
+from linreg.checks.notices import with_code
 
 pages = Environment(
     loader=PackageLoader("autograder.report"),

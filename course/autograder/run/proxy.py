@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from autograder.files import digest
-from linreg.attempts import Attempt, Remote
-from linreg.expectations import call
-from linreg.plain import encode
+from linreg.checks.calls import CallResult, Remote
+from linreg.checks.encoding import encode
+from linreg.checks.expectations import call
 
 TEXTS = ("error", "error_text", "raised_in", "line")
-Memory = dict[tuple[str, int], Attempt]
+Memory = dict[tuple[str, int], CallResult]
 
 
 class Proxy(Remote):
@@ -27,7 +27,7 @@ class Proxy(Remote):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return call(self, *args, **kwargs)
 
-    def attempt(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Attempt:
+    def try_call(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> CallResult:
         paths = (argument for argument in args if isinstance(argument, Path))
         files = {str(path): base64.b64encode(path.read_bytes()).decode() for path in paths}
         request = {"args": encode([*args]), "kwargs": encode(kwargs), "files": files}
@@ -36,6 +36,6 @@ class Proxy(Remote):
         if (key := (inputs, self._calls[inputs])) not in self._memory:
             reply = self._send(**request)
             texts = {field: str(reply.get(field, ""))[:500] for field in TEXTS}
-            outcome = Attempt(reply.get("result"), bool(reply.get("changed_argument")), **texts)
+            outcome = CallResult(reply.get("result"), bool(reply.get("changed_argument")), **texts)
             self._memory[key] = outcome
         return self._memory[key]

@@ -15,8 +15,8 @@ from autograder.run.channel import TIMED_OUT, Channel, Stopped
 from autograder.run.launchers import Confined, Unconfined
 from autograder.run.proxy import Memory, Proxy
 from autograder.settings import Grading
-from linreg.failures import Failure
-from linreg.plain import decode
+from linreg.checks.encoding import decode
+from linreg.checks.failures import Failure
 
 AFTER_A_HANG = 0.2  # the share of the time limit that is left to code that has already hung
 SETUP_SECONDS = 60

@@ -22,8 +22,8 @@ import numpy as np
 
 from autograder.run import limits
 from linreg import lab
-from linreg.attempts import attempt
-from linreg.plain import decode, encode
+from linreg.checks.calls import try_call
+from linreg.checks.encoding import decode, encode
 
 
 class _Output(io.StringIO):
@@ -96,7 +96,7 @@ class Notebook:
             paths[original] = Path(os.environ["TMPDIR"], Path(original).name)
             paths[original].write_bytes(base64.b64decode(content))
         arguments = [paths.get(a, a) if isinstance(a, str) else a for a in decode(args)]
-        return vars(attempt(self.answers[name], arguments, decode(kwargs)))
+        return vars(try_call(self.answers[name], arguments, decode(kwargs)))
 
 
 def _picture(number: int) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from linreg.notices import grading
+from linreg.checks.notices import grading
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from numpy.polynomial import Polynomial
 
 from linreg.capstone import BANDS, FEATURES, TOO_GOOD, Model, split_errors, tracts
-from linreg.failures import Failure
+from linreg.checks.failures import Failure
+from linreg.checks.notices import Notice, Status, show
 from linreg.figures import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
-from linreg.notices import Notice, Status, show
 
 CAP = 50
 LABELS = {

@@ -7,8 +7,8 @@ from typing import Any, TypedDict
 import numpy as np
 import pandas as pd
 
-from linreg.compare import as_numbers
-from linreg.failures import Failure
+from linreg.checks.compare import as_numbers
+from linreg.checks.failures import Failure
 from linreg.plots import Plot
 
 Sketch = list[str | float]

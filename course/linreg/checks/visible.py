@@ -3,10 +3,10 @@
 import contextlib
 from collections.abc import Iterator
 
-from linreg.diagnosis import diagnose
-from linreg.failures import Failure, trial
-from linreg.manifest import manifest
-from linreg.notices import Notice, Status, grading, show
+from linreg.checks.diagnosis import diagnose
+from linreg.checks.failures import Failure, trial
+from linreg.checks.manifest import manifest
+from linreg.checks.notices import Notice, Status, grading, show
 
 VISIBLE = "the check in your notebook"
 

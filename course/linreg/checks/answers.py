@@ -4,10 +4,10 @@ import math
 import re
 from typing import Any
 
-from linreg.compare import as_numbers
-from linreg.failures import Failure, observe
-from linreg.plain import decode, encode
-from linreg.quoting import quote
+from linreg.checks.compare import as_numbers
+from linreg.checks.encoding import decode, encode
+from linreg.checks.failures import Failure, observe
+from linreg.checks.quoting import quote
 
 WRONG_FORM = "The answer does not have the form that the question asks for."
 

@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from linreg.attempts import Attempt, attempt
-from linreg.compare import mismatch, non_finite
-from linreg.failures import Failure, fail, observe
-from linreg.plain import decode
-from linreg.quoting import quote
+from linreg.checks.calls import CallResult, try_call
+from linreg.checks.compare import mismatch, non_finite
+from linreg.checks.encoding import decode
+from linreg.checks.failures import Failure, fail, observe
+from linreg.checks.quoting import quote
 
 NO_RETURN = "It needs a `return` that every input reaches. Printing a value does not return it."
 CHANGED = (
@@ -35,7 +35,7 @@ def call(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
             "The function's name now holds a value, probably after a line like `f = f(x)`. "
             "Rename that variable, and run the cell that defines the function again."
         )
-    outcome = attempt(function, args, kwargs)
+    outcome = try_call(function, args, kwargs)
     if outcome.error:
         observe(f"{outcome.error}: {outcome.error_text}")
         raise _crash(name, outcome)
@@ -48,7 +48,7 @@ def call(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     return result
 
 
-def _crash(name: str, outcome: Attempt) -> Failure:
+def _crash(name: str, outcome: CallResult) -> Failure:
     if outcome.error == "NotImplementedError":
         if outcome.raised_in not in (name, ""):
             return Failure(f"`{name}` is waiting for `{outcome.raised_in}`.", started=False)
@@ -58,7 +58,7 @@ def _crash(name: str, outcome: Attempt) -> Failure:
     return Failure(f"`{name}` failed{place} ({outcome.error_text.strip()}).", _slip(outcome))
 
 
-def _slip(crash: Attempt) -> str:
+def _slip(crash: CallResult) -> str:
     if crash.error in ("NameError", "UnboundLocalError"):
         return UNDEFINED
     if crash.error == "ValueError" and re.search(

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import TypedDict
 
-from linreg.diagnosis import Symptom
+from linreg.checks.diagnosis import Symptom
 
 FILE_NAME = "manifest.json"
 

@@ -14,11 +14,11 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 
-from linreg.plain import encode
+from linreg.checks.encoding import encode
 
 
 @dataclass(frozen=True)
-class Attempt:
+class CallResult:
     result: Any = None  # encoded
     changed_argument: bool = False
     error: str = ""  # the name of the exception's type, if there was one
@@ -33,15 +33,15 @@ class Remote(ABC):
     __name__: str
 
     @abstractmethod
-    def attempt(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Attempt: ...
+    def try_call(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> CallResult: ...
 
 
-def attempt(
+def try_call(
     function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]
-) -> Attempt:
+) -> CallResult:
     """Call `function` on copies of the arguments, and close any figure that it opens."""
     if isinstance(function, Remote):
-        return function.attempt(args, kwargs)
+        return function.try_call(args, kwargs)
     args, kwargs = [*map(copy.deepcopy, args)], copy.deepcopy(kwargs)
     data = [a for a in (*args, *kwargs.values()) if not isinstance(a, np.random.Generator)]
     before = encode(data)
@@ -51,7 +51,7 @@ def attempt(
         with warnings.catch_warnings(), contextlib.redirect_stderr(io.StringIO()):
             warnings.simplefilter("ignore")
             result = encode(function(*args, **kwargs))
-        return Attempt(result, changed_argument=encode(data) != before)
+        return CallResult(result, changed_argument=encode(data) != before)
     except (Exception, SystemExit) as error:
         return _crash(function, error)
     finally:
@@ -59,7 +59,7 @@ def attempt(
             plt.close(number)
 
 
-def _crash(function: Callable[..., Any], error: BaseException) -> Attempt:
+def _crash(function: Callable[..., Any], error: BaseException) -> CallResult:
     notebook = getattr(function, "__globals__", None)
     raised_in = line = ""
     for frame, number in traceback.walk_tb(error.__traceback__):
@@ -68,4 +68,4 @@ def _crash(function: Callable[..., Any], error: BaseException) -> Attempt:
             text = linecache.getline(frame.f_code.co_filename, number).strip()
             line = f"line {number}: `{text}`" if text else f"line {number}"
     kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
-    return Attempt(error=kind, error_text=str(error)[:500], raised_in=raised_in, line=line)
+    return CallResult(error=kind, error_text=str(error)[:500], raised_in=raised_in, line=line)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from linreg.checks import statuses
-from linreg.manifest import manifest
-from linreg.notices import Notice, Status, show
+from linreg.checks.manifest import manifest
+from linreg.checks.notices import Notice, Status, show
+from linreg.checks.visible import statuses
 
 DONE = (Status.PASSED, Status.ANSWERED)
 
