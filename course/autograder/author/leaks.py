@@ -23,7 +23,6 @@ def leaks(lesson: Lesson, files: Mapping[str, str]) -> Iterator[str]:
             if len(secret) >= SHORTEST and secret not in stub and "import " not in line:
                 secrets[secret] = f"a line of the answer to {exercise.name}: {line.strip()}"
     for name, text in files.items():
-        if marker := MARKER.search(text):
-            yield f"{name} holds {marker[0]}"
+        yield from (f"{name} holds BEGIN {kind}" for kind in sorted({*MARKER.findall(text)}))
         squeezed = _squeezed(text)
         yield from (f"{name} holds {what}" for line, what in secrets.items() if line in squeezed)
