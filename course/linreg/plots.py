@@ -5,7 +5,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PathCollection
 from numpy.typing import NDArray
+
+NOT_DRAWN = ("None", "none", "", " ")  # Matplotlib's words for no marker and for no line
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,17 @@ class Plot:
     texts: list[tuple[float, float, str]]  # x, y and text of each annotation
     grid: NDArray[Any] | None  # a heatmap's values, NaN where masked
     colour_limits: tuple[float, float] | None
+    points: NDArray[Any]  # x and y of every dot or other marker, shape (k, 2)
+    lines: list[NDArray[Any]]  # the corners of each line, shape (k, 2), in the units of the data
+
+    def has_line_at(self, height: float) -> bool:
+        """Whether a level line is drawn at this height, by `axhline`, `hlines` or `plot`."""
+        # The ends of an `axhline` are worked out from the screen, with some rounding.
+        slack = 1e-9 * np.nanmax(np.abs(self.points[:, 1]), initial=abs(height)) or 1e-9
+        return any(
+            np.ptp(x) > 0 and np.allclose(y, height, rtol=0, atol=slack)
+            for x, y in map(np.transpose, self.lines)
+        )
 
 
 def describe(ax: Axes) -> Plot:
@@ -36,4 +50,25 @@ def describe(ax: Axes) -> Plot:
         texts=[(*text.get_position(), text.get_text()) for text in ax.texts],
         grid=grid,
         colour_limits=limits,
+        points=_points(ax),
+        lines=_lines(ax),
     )
+
+
+def _points(ax: Axes) -> NDArray[Any]:
+    scattered = [dots.get_offsets() for dots in ax.collections if isinstance(dots, PathCollection)]
+    marked = [line.get_xydata() for line in ax.lines if line.get_marker() not in NOT_DRAWN]
+    return np.vstack([np.empty((0, 2)), *map(np.asarray, scattered + marked)])
+
+
+def _lines(ax: Axes) -> list[NDArray[Any]]:
+    ax.get_xlim()  # settles the limits, which the ends of an `axhline` depend on
+    lines = [
+        (line.get_transform() - ax.transData).transform(line.get_xydata())
+        for line in ax.lines
+        if line.get_linestyle() not in NOT_DRAWN
+    ]
+    for collection in ax.collections:
+        if isinstance(collection, LineCollection):
+            lines += map(np.asarray, collection.get_segments())
+    return [line for line in lines if len(line) > 1]

@@ -1,0 +1,53 @@
+"""What a check sees of dots and lines, however they were drawn."""
+
+import numpy as np
+import pytest
+import seaborn as sns
+from matplotlib.figure import Figure
+
+from linreg.checks.encoding import decode, encode
+
+X, Y = np.array([1.0, 2.0, 4.0]), np.array([-3.0, 5.0, 2.0])
+
+DOTS = {
+    "scatter": lambda ax: ax.scatter(X, Y),
+    "markers": lambda ax: ax.plot(X, Y, "o"),
+    "one at a time": lambda ax: [ax.scatter(x, y) for x, y in zip(X, Y, strict=True)],
+    "seaborn, with a legend": lambda ax: sns.scatterplot(x=X, y=Y, hue=["a", "b", "a"], ax=ax),
+}
+ZERO_LINES = {
+    "axhline": lambda ax: ax.axhline(0, linestyle="--"),
+    "axline": lambda ax: ax.axline((0, 0), slope=0),
+    "hlines": lambda ax: ax.hlines(0, 1, 4),
+    "plot": lambda ax: ax.plot(X, np.zeros(3)),
+}
+
+
+def seen(*drawings):
+    ax = Figure().subplots()
+    for draw in drawings:
+        draw(ax)
+    return decode(encode(ax))
+
+
+@pytest.mark.parametrize("dots", DOTS.values(), ids=DOTS)
+def test_dots_are_points_and_no_line(dots):
+    plot = seen(dots)
+    assert np.array_equal(plot.points, np.column_stack([X, Y]))
+    assert plot.lines == []
+
+
+@pytest.mark.parametrize("scale", [1e-6, 1, 1e9])
+@pytest.mark.parametrize("line", ZERO_LINES.values(), ids=ZERO_LINES)
+def test_a_zero_line_is_recognised_at_any_scale(line, scale):
+    plot = seen(line, lambda ax: ax.scatter(X, scale * Y))
+    assert plot.has_line_at(0)
+    assert not plot.has_line_at(scale)
+    assert len(plot.points) == 3
+
+
+def test_other_lines_are_no_zero_line():
+    plot = seen(lambda ax: ax.axvline(0), lambda ax: ax.axhline(1), lambda ax: ax.plot(X, Y))
+    assert not plot.has_line_at(0)
+    assert plot.points.shape == (0, 2)
+    assert np.array_equal(plot.lines[2], np.column_stack([X, Y]))
