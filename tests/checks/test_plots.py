@@ -5,6 +5,7 @@ import pytest
 import seaborn as sns
 from matplotlib.figure import Figure
 
+from linreg.checks.diagnosis import sketch
 from linreg.checks.encoding import decode, encode
 
 X, Y = np.array([1.0, 2.0, 4.0]), np.array([-3.0, 5.0, 2.0])
@@ -51,3 +52,10 @@ def test_other_lines_are_no_zero_line():
     assert not plot.has_line_at(0)
     assert plot.points.shape == (0, 2)
     assert np.array_equal(plot.lines[2], np.column_stack([X, Y]))
+
+
+def test_plots_are_told_apart_by_their_dots_and_not_by_how_they_were_drawn():
+    scattered = sketch(seen(DOTS["scatter"]))
+    assert scattered == sketch(seen(lambda ax: ax.plot(X[::-1], Y[::-1], "x")))
+    assert scattered != sketch(seen(lambda ax: ax.scatter(X, -Y)))
+    assert scattered != sketch(seen(DOTS["scatter"], ZERO_LINES["axhline"]))

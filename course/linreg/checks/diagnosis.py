@@ -38,6 +38,9 @@ def sketch(value: Any) -> Sketch:
     """A short list that is the same for equal values, whatever container holds them."""
     if isinstance(value, pd.DataFrame):
         return [*map(str, value.columns), *sketch(value.to_numpy())]
+    if isinstance(value, Plot) and len(value.points):
+        dots = sorted(value.points.tolist())
+        return sketch([dots, value.has_line_at(0), bool(value.x_label), bool(value.y_label)])
     if isinstance(value, Plot):
         return sketch(
             [value.x_ticks, value.y_ticks, value.grid, value.colour_limits, len(value.texts)]
