@@ -3,6 +3,7 @@
 from linreg.checks.answers import choice, choices, number
 from linreg.checks.expectations import call, expect
 from linreg.checks.progress import progress, ready
+from linreg.checks.slips import watch_notebook
 from linreg.checks.visible import check
 from linreg.examples import days, pencil
 
@@ -18,3 +19,5 @@ __all__ = [
     "progress",
     "ready",
 ]
+
+watch_notebook()

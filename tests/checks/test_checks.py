@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from linreg import lab
-from linreg.checks import compare, progress, visible
+from linreg.checks import compare, progress, standing, visible
 from linreg.checks.diagnosis import symptom
 from linreg.checks.failures import Failure
 
@@ -14,7 +14,7 @@ VALUES = np.array([1.5, 2.5, 4.0])
 @pytest.fixture(autouse=True)
 def fresh_notebook(monkeypatch):
     monkeypatch.delenv("NBGRADER_EXECUTION", raising=False)
-    visible.statuses.clear()
+    standing.checked.clear()
 
 
 def check(double):
@@ -91,9 +91,26 @@ def test_a_known_mistake_is_named_whatever_code_makes_it(monkeypatch, capsys):
     assert "Squared!" in capsys.readouterr().out
     check(lambda x: x**3)
     assert "Squared!" not in capsys.readouterr().out
+
+
+def test_the_closing_table_promises_no_points(monkeypatch, capsys):
+    plain = {"kind": "function", "points": 22, "band_points": 0, "symptoms": []}
+    entries = {
+        "double": plain | {"title": "Exercise 1: `double`", "band_points": 18},
+        "other": plain | {"title": "Exercise 2"},
+        "why": plain | {"title": "Written answer 1", "kind": "written"},
+    }
+    monkeypatch.setattr(progress, "manifest", lambda: entries)
+    check(lambda x: 2 * x)
+    capsys.readouterr()
     lab.progress()
-    rows = [line.split() for line in capsys.readouterr().out.splitlines()]
-    assert rows[:2] == [["double", "✗", "Wrong", "7"], ["other", "○", "Not", "started", "7"]]
+    assert [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()] == [
+        "Exercise 1: double ✓ Runs; not scored here up to 4, and 0 to 18 more by its score",
+        "Exercise 2 ○ Not checked up to 22",
+        "Written answer 1 ✎ Not checked here: read it over up to 22",
+        "1 of 2 checks pass. Hidden tests decide the points. "
+        "A person marks the written answers, and a blank one earns nothing.",
+    ]
 
 
 def test_a_cell_waits_for_its_exercise_in_one_line(capsys):

@@ -7,7 +7,7 @@ import linecache
 import traceback
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,7 +48,7 @@ def try_call(
     figures = set(plt.get_fignums())
     try:
         # Stock nbgrader scores a cell zero for anything on stderr, even a harmless warning.
-        with warnings.catch_warnings(), contextlib.redirect_stderr(io.StringIO()):
+        with warnings.catch_warnings(), contextlib.redirect_stderr(io.StringIO()), _no_showing():
             warnings.simplefilter("ignore")
             result = encode(function(*args, **kwargs))
         return CallResult(result, changed_argument=encode(data) != before)
@@ -57,6 +57,17 @@ def try_call(
     finally:
         for number in set(plt.get_fignums()) - figures:
             plt.close(number)
+
+
+@contextlib.contextmanager
+def _no_showing() -> Iterator[None]:
+    """In a notebook `plt.show()` closes the figure, so a later `plt.gca()` would be blank."""
+    show = plt.show
+    vars(plt)["show"] = lambda *args, **kwargs: None
+    try:
+        yield
+    finally:
+        vars(plt)["show"] = show
 
 
 def _crash(function: Callable[..., Any], error: BaseException) -> CallResult:

@@ -1,9 +1,9 @@
-"""What `linreg-course build` records for a release: points, and symptoms of known mistakes."""
+"""What `linreg-course build` records for a release: titles, points and known mistakes."""
 
 import functools
 import json
 from pathlib import Path
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from linreg.checks.diagnosis import Symptom
 
@@ -12,7 +12,9 @@ FILE_NAME = "manifest.json"
 
 class Entry(TypedDict):
     kind: str  # "function", "question" or "written"
+    title: NotRequired[str]
     points: float
+    band_points: NotRequired[float]  # the points that depend on how well the answer scores
     symptoms: list[Symptom]
 
 

@@ -5,6 +5,7 @@ import os
 import re
 from dataclasses import dataclass
 from enum import Enum
+from typing import Any
 
 
 class Status(Enum):
@@ -13,8 +14,12 @@ class Status(Enum):
     WRONG = "✗ Wrong"
     NOT_STARTED = "○ Not started"
     WAITING = "○ Waiting"
+    NOT_CHECKED = "○ Not checked"
+    INTERRUPTED = "○ Check did not finish"
+    CHANGED = "↻ Changed: check again"
 
 
+DONE = (Status.PASSED, Status.ANSWERED)
 _COLOURS = {Status.PASSED: "#009e73", Status.ANSWERED: "#0072b2", Status.WRONG: "#d55e00"}
 
 
@@ -32,6 +37,7 @@ def with_code(text: str) -> str:
 class Notice:
     status: Status
     lines: tuple[str, ...]
+    metadata: dict[str, Any] | None = None  # saved with the output, and not shown
 
     def __repr__(self) -> str:
         return f"{self.status.value}. " + "\n".join(self.lines)
@@ -49,4 +55,4 @@ def show(message: object) -> None:
     else:
         from IPython.display import display
 
-        display(message)
+        display(message, metadata=getattr(message, "metadata", None))

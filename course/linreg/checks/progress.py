@@ -2,54 +2,70 @@
 
 from dataclasses import dataclass
 
-from linreg.checks.manifest import manifest
-from linreg.checks.notices import Notice, Status, show
-from linreg.checks.visible import statuses
+from linreg.checks.manifest import Entry, manifest
+from linreg.checks.notices import DONE, Notice, Status, show, with_code
+from linreg.checks.printing import limited_printing
+from linreg.checks.slips import for_this_cell
+from linreg.checks.standing import checked, status_of
 
-DONE = (Status.PASSED, Status.ANSWERED)
+WRITTEN = "✎ Not checked here: read it over"
 
 
 def ready(*exercises: str) -> bool:
-    """Whether these exercises have passed their checks. If not, say which one is missing."""
+    """Whether these exercises, as they are now, have passed their checks. If not, say which."""
     for exercise in exercises:
-        if statuses.get(exercise) not in DONE:
-            show(Notice(Status.WAITING, (f"This cell runs once `{exercise}` passes its check.",)))
+        if (status := status_of(exercise)) not in DONE:
+            text = f"This cell runs once `{exercise}` passes its check."
+            if status is Status.CHANGED:
+                text = f"`{exercise}`, or something that it uses, has changed: run its check again."
+            show(Notice(Status.WAITING, (text,)))
             return False
+    for_this_cell(limited_printing({name for e in exercises for name in checked[e].values}))
     return True
 
 
 @dataclass(frozen=True, repr=False)
 class Progress:
-    rows: list[tuple[str, str, str]]  # exercise, status, points
+    rows: list[tuple[str, str, str]]  # title, status, points
     closing: str
 
     def __repr__(self) -> str:
+        rows = [(title.replace("`", ""), *rest) for title, *rest in self.rows]
+        first = max([28, *(len(row[0]) + 2 for row in rows)])
+        second = max([0, *(len(row[1]) + 2 for row in rows)])
         lines = [
-            f"{name:<28}{status:<18}{points:>4}".rstrip() for name, status, points in self.rows
+            f"{title:<{first}}{status:<{second}}{points}".rstrip() for title, status, points in rows
         ]
         return "\n".join([*lines, self.closing])
 
     def _repr_html_(self) -> str:
         left = 'style="text-align:left"'
         rows = "".join(
-            f"<tr><td {left}><code>{name}</code></td><td {left}>{status}</td><td>{points}</td></tr>"
-            for name, status, points in self.rows
+            f"<tr><td {left}>{with_code(title)}</td><td {left}>{status}</td><td>{points}</td></tr>"
+            for title, status, points in self.rows
         )
         header = f"<tr><th {left}>Exercise</th><th {left}>Latest check</th><th>Points</th></tr>"
         return f"<table><thead>{header}</thead><tbody>{rows}</tbody></table><p>{self.closing}</p>"
 
 
 def progress() -> None:
-    """Show each exercise with its points and the outcome of its latest check."""
+    """Show each exercise with what it is worth and how its code, as it is now, stands."""
     entries = manifest()
-    rows = []
-    for name in entries or statuses:
-        entry = entries.get(name)
-        status = statuses.get(name, Status.NOT_STARTED).value
-        if entry and entry["kind"] == "written":
-            status = "✎ Marked by hand"
-        rows.append((name, status, f"{entry['points']:g}" if entry else ""))
-    checked = [name for name, entry in entries.items() if entry["kind"] != "written"] or statuses
-    done = sum(statuses.get(name) in DONE for name in checked)
-    closing = f"{done} of {len(checked)} checks pass. Hidden tests decide the points."
+    rows = [_row(name, entry) for name, entry in entries.items()]
+    rows = rows or [(f"`{name}`", status_of(name).value, "") for name in checked]
+    coded = [name for name, entry in entries.items() if entry["kind"] != "written"] or checked
+    done = sum(status_of(name) in DONE for name in coded)
+    closing = f"{done} of {len(coded)} checks pass. Hidden tests decide the points."
+    if any(entry["kind"] == "written" for entry in entries.values()):
+        closing += " A person marks the written answers, and a blank one earns nothing."
     show(Progress(rows, closing))
+
+
+def _row(name: str, entry: Entry) -> tuple[str, str, str]:
+    status = WRITTEN if entry["kind"] == "written" else status_of(name).value
+    points = f"up to {entry['points']:g}"
+    if bands := entry.get("band_points"):
+        points = f"up to {entry['points'] - bands:g}, and 0 to {bands:g} more by its score"
+        if status_of(name) in DONE:
+            status = "✓ Runs; not scored here"
+    return entry.get("title", f"`{name}`"), status, points

@@ -1,34 +1,47 @@
 """The visible check under each exercise."""
 
 import contextlib
+import dataclasses
+import sys
 from collections.abc import Iterator
 
+from linreg.checks import standing
 from linreg.checks.diagnosis import diagnose
 from linreg.checks.failures import Failure, trial
 from linreg.checks.manifest import manifest
-from linreg.checks.notices import Notice, Status, grading, show
+from linreg.checks.notices import DONE, Notice, Status, grading, show
+from linreg.checks.printing import limited_printing
+from linreg.checks.sources import Namespace, digest, sources_from
 
 VISIBLE = "the check in your notebook"
 
-statuses: dict[str, Status] = {}  # by exercise, as of its latest check
+
+def check(exercise: str, *, form_only: bool = False) -> contextlib.AbstractContextManager[None]:
+    """Show how the block's expectations went. Only under nbgrader does a failure stop the cell."""
+    return _check(exercise, form_only, notebook=sys._getframe(1).f_globals)
 
 
 @contextlib.contextmanager
-def check(exercise: str, *, form_only: bool = False) -> Iterator[None]:
-    """Show how the block's expectations went. Only under nbgrader does a failure stop the cell."""
+def _check(exercise: str, form_only: bool, notebook: Namespace) -> Iterator[None]:
+    standing.record(exercise, Status.INTERRUPTED, notebook)
+    sources = sources_from(exercise, notebook)
     try:
-        with trial(VISIBLE, keep_going=True):
+        with limited_printing(sources), trial(VISIBLE, keep_going=True):
             yield
     except Failure as failure:
         notice = _explain(exercise, failure)
-        statuses[exercise] = notice.status
         if grading():
+            standing.record(exercise, notice.status, notebook)
             failure.args = (repr(notice),)
             raise failure from None
     else:
         notice = _approve(exercise, form_only)
-        statuses[exercise] = notice.status
-    show(notice)
+    if advice := standing.undefined.get(exercise):  # what was checked is an older answer
+        notice = Notice(Status.WRONG, (advice,))
+    standing.record(exercise, notice.status, notebook)
+    code = {name: digest(source) for name, source in sources.items()}
+    checked = {"exercise": exercise, "passed": notice.status in DONE, "code": code}
+    show(dataclasses.replace(notice, metadata={"linreg": checked}))
 
 
 def _approve(exercise: str, form_only: bool) -> Notice:

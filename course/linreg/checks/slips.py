@@ -1,0 +1,122 @@
+"""One sentence of advice, in place of a traceback, for the slips of working in a notebook."""
+
+import ast
+import contextlib
+import linecache
+import re
+import sys
+import traceback
+from types import TracebackType
+from typing import Any
+
+from linreg.checks import standing
+from linreg.checks.manifest import manifest
+from linreg.checks.sources import Namespace
+
+DEFINITION = re.compile(r"^(?:def +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
+RUN_ABOVE = "choose Run > Run All Above Selected Cell, and try again"
+
+_cell = contextlib.ExitStack()
+_before: dict[str, Any] = {}  # the values of the names that the running cell means to define
+_watched: list[Any] = []
+
+
+def watch_notebook() -> None:
+    """Follow the cells as they run. Outside IPython there is nothing to follow."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell is not None and shell not in _watched:
+        _watched.append(shell)
+        shell.events.register("pre_run_cell", _before_cell)
+        shell.events.register("post_run_cell", _after_cell)
+        shell.set_custom_exc((NameError, KeyboardInterrupt), _advise)
+
+
+def for_this_cell(context: contextlib.AbstractContextManager[Any]) -> None:
+    """Enter `context` until the running cell ends."""
+    if _watched:
+        _cell.enter_context(context)
+
+
+def _before_cell(info: Any) -> None:
+    names = (function or variable for function, variable in DEFINITION.findall(info.raw_cell))
+    _before.clear()
+    _before.update({name: _watched[-1].user_ns.get(name) for name in names})
+
+
+def _after_cell(result: Any) -> None:
+    _cell.close()
+    error = result and (result.error_before_exec or result.error_in_exec)
+    while _before:
+        name, value = _before.popitem()
+        standing.undefined.pop(name, None)
+        if not error or _watched[-1].user_ns.get(name) is not value:
+            continue
+        if isinstance(error, NameError) and (advice := _unquoted(error, name)):
+            standing.undefined[name] = advice
+        elif isinstance(error, SyntaxError):
+            standing.undefined[name] = (
+                f"The cell that defines `{name}` has a syntax error in line {error.lineno}: "
+                "mend it, and run that cell again."
+            )
+
+
+def _advise(
+    shell: Any, kind: type, error: Any, trace: TracebackType, tb_offset: int | None = None
+) -> None:
+    if isinstance(error, KeyboardInterrupt):
+        advice = _interrupted(trace, shell.user_ns)
+    else:
+        advice = _not_defined(error, trace)
+    if advice:
+        error._render_traceback_ = lambda: [advice]
+    shell.showtraceback((kind, error, trace), tb_offset=tb_offset)
+
+
+def _interrupted(trace: TracebackType, notebook: Namespace) -> str:
+    """Names the innermost loop of the student's that was running, or else their line."""
+    places = [
+        (frame.f_code, line or frame.f_code.co_firstlineno)
+        for frame, line in traceback.walk_tb(trace)
+        if frame.f_globals is notebook and frame.f_code.co_name != "<module>"
+    ]
+    loops = [(code, loop) for code, line in places if (loop := _loop_round(code.co_filename, line))]
+    if not places:
+        return ""
+    code, line = (loops or places)[-1]
+    text = linecache.getline(code.co_filename, line).strip()
+    advice = "make sure that this loop can end" if loops else "see why that takes so long"
+    name = code.co_qualname.partition(".")[0]
+    return f"You interrupted `{name}` at line {line}, `{text}`: {advice}."
+
+
+def _loop_round(file: str, line: int) -> int:
+    """The first line of the loop that holds `line`, or 0. A `while` is the likelier to hang."""
+    with contextlib.suppress(SyntaxError):
+        loops = [
+            (isinstance(node, ast.While), node.lineno)
+            for node in ast.walk(ast.parse("".join(linecache.getlines(file))))
+            if isinstance(node, ast.While | ast.For)
+            and node.lineno <= line <= (node.end_lineno or 0)
+        ]
+        return max(loops, default=(False, 0))[1]
+    return 0
+
+
+def _not_defined(error: NameError, trace: TracebackType) -> str:
+    *_, (frame, _) = traceback.walk_tb(trace)
+    if frame.f_code.co_name != "<module>" or not error.name:
+        return ""  # inside a function, the traceback is what shows the way
+    quoting = next(filter(None, (_unquoted(error, name) for name in _before)), "")
+    return quoting or f"`{error.name}` is not defined: unless it is a typo, {RUN_ABOVE}."
+
+
+def _unquoted(error: NameError, name: str) -> str:
+    """The advice for an answer such as `q_task = c`, or ""."""
+    *_, last = traceback.extract_tb(error.__traceback__)
+    is_question = name.startswith("q_") or (
+        name in manifest() and manifest()[name]["kind"] == "question"
+    )
+    letters = re.fullmatch(rf"{name} *= *[\[(]?([a-zA-Z, ]+?)[\])]? *(#.*)?", last.line or "")
+    if not (is_question and letters and re.fullmatch("[a-hA-H]{1,8}", error.name or "")):
+        return ""
+    return f'Letters need quotes: write `{name} = "{letters[1]}"`, and run that cell again.'

@@ -1,0 +1,113 @@
+"""The code behind a notebook's functions: its text, what it reads, and a digest of it."""
+
+import ast
+import dis
+import functools
+import hashlib
+import inspect
+import linecache
+from collections.abc import Iterator, Mapping
+from types import CodeType, FunctionType
+from typing import Any
+
+Namespace = Mapping[str, Any]
+
+
+def digest(source: str) -> str:
+    """The same for the same code on any Python version, whatever its comments and layout."""
+    return hashlib.sha256(_outline(ast.parse(source).body).encode()).hexdigest()[:16]
+
+
+def definitions(cell: str) -> dict[str, str]:
+    """By name, the last top-level `def` or assignment in `cell`, or nothing if it cannot be parsed.
+
+    Blank lines stand for what comes before each, so that it keeps its line numbers.
+    """
+    return {name: text for name, _, text in _statements(cell)}
+
+
+def source_of(function: FunctionType) -> str:
+    """As `definitions` gives it, or "" for a function that no top-level statement spells out."""
+    code = function.__code__
+    cell = "".join(linecache.getlines(code.co_filename))
+    for name, lines, text in _statements(cell):
+        if code.co_firstlineno in lines and code.co_qualname in (name, "<lambda>"):
+            return text
+    return ""
+
+
+def own_function(value: Any, notebook: Namespace) -> FunctionType | None:
+    """The function written in the notebook that `value` is, or wraps."""
+    if not callable(value):
+        return None
+    for wrapped in ("pyfunc", "func"):  # as np.vectorize and functools.partial keep it
+        value = getattr(value, wrapped, value)
+    value = inspect.unwrap(value)
+    return value if isinstance(value, FunctionType) and value.__globals__ is notebook else None
+
+
+def reached_from(name: str, notebook: Namespace) -> dict[str, Any]:
+    """The value of `name`, and of each notebook name that it reads, directly or through calls."""
+    found: dict[str, Any] = {}
+    waiting = [name]
+    while waiting:
+        if (name := waiting.pop()) in notebook and name not in found:
+            found[name] = notebook[name]
+            if function := own_function(found[name], notebook):
+                waiting += _globals_read(function.__code__)
+    return found
+
+
+def sources_from(name: str, notebook: Namespace) -> dict[str, str]:
+    """The source of the function `name`, and of the notebook's functions that it calls."""
+    functions = {k: own_function(v, notebook) for k, v in reached_from(name, notebook).items()}
+    return {k: text for k, f in functions.items() if f and (text := source_of(f))}
+
+
+@functools.lru_cache(maxsize=256)
+def _statements(cell: str) -> list[tuple[str, range, str]]:
+    try:
+        body = ast.parse(cell).body
+    except (SyntaxError, ValueError, RecursionError):
+        return []
+    lines, found = cell.split("\n"), []
+    for statement in body:
+        match statement:
+            case ast.FunctionDef(name=name) | ast.Assign(targets=[ast.Name(name)]):
+                parts = [statement, *getattr(statement, "decorator_list", [])]
+                first, last = min(part.lineno for part in parts), statement.end_lineno or 0
+                text = "\n" * (first - 1) + "\n".join(lines[first - 1 : last]) + "\n"
+                found.append((name, range(first, last + 1), text))
+    return found
+
+
+@functools.lru_cache(maxsize=256)
+def _globals_read(code: CodeType) -> list[str]:
+    """Names that the code also assigns, such as a counter of calls, are its own affair."""
+    steps = [*_instructions(code)]
+    assigned = {step.argval for step in steps if step.opname == "STORE_GLOBAL"}
+    return [s.argval for s in steps if s.opname == "LOAD_GLOBAL" and s.argval not in assigned]
+
+
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _instructions(constant)
+
+
+def _outline(node: Any) -> str:
+    """Like `ast.dump`, without the empty fields and texts in which Python versions differ."""
+    match node:
+        case ast.Expr(ast.Constant(str())):  # a docstring
+            return ""
+        case ast.JoinedStr(parts):
+            return f"f({_outline([part for part in parts if getattr(part, 'value', 0) != ''])})"
+        case ast.Constant(value):
+            return ascii(value)
+        case ast.AST():
+            fields = ((field, _outline(value)) for field, value in ast.iter_fields(node))
+            return f"{type(node).__name__}({','.join(f'{k}={v}' for k, v in fields if v)})"
+        case list():
+            return ",".join(filter(None, map(_outline, node)))
+    return "" if node is None else ascii(node)
