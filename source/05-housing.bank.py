@@ -58,9 +58,14 @@ def load_housing(path):
     return pd.read_csv(datasets.path("housing.txt"), sep=r"\s+", names=COLUMNS)
 
 
+@wrong("The reader seems to expect columns of fixed width. Any run of spaces separates numbers.")
+def load_housing(path):
+    return pd.read_fwf(path, header=None, names=COLUMNS, infer_nrows=1000)
+
+
 @right("NumPy's reader")
 def load_housing(path):
-    return pd.DataFrame(np.loadtxt(path, ndmin=2), columns=COLUMNS)
+    return pd.DataFrame(np.loadtxt(path), columns=COLUMNS)
 
 
 @right("splitting the lines")
@@ -353,6 +358,12 @@ def overlapping_pairs(df, threshold):
     return [cell for cell in cells if cell[2] > threshold]
 
 
+@wrong("Twin columns, whose correlation is 1, are missing. Leave out the diagonal by position.")
+def overlapping_pairs(df, threshold):
+    r = df.corr().abs()
+    return [(a, b) for a in df for b in df if a <= b and threshold < r[a][b] < 0.999999]
+
+
 @right("the lower triangle, as lists")
 def overlapping_pairs(df, threshold):
     above = np.tril(np.abs(np.corrcoef(df.to_numpy().T)) > threshold, k=-1)
@@ -529,6 +540,104 @@ def holdout_scores(train, test, features, target):
     return [(rss / len(test)) ** 0.5, 1 - rss / tss]
 
 
+@wrong("b has nothing to do with y, even beside a. Let a hold something that b can take out.")
+def misleading_table(m, rng):
+    a, b, noise = rng.normal(size=(3, m))
+    return pd.DataFrame({"a": a, "b": b, "y": a + noise})
+
+
+@wrong("b is a part of y, so it correlates with y. Make it a part of a instead.")
+def misleading_table(m, rng):
+    a, b = rng.normal(size=(2, m))
+    return pd.DataFrame({"a": a, "b": b, "y": a + b})
+
+
+@wrong("a predicts y well without b. Give what b corrects a larger share of a.")
+def misleading_table(m, rng):
+    y, b = rng.normal(size=(2, m))
+    return pd.DataFrame({"a": y + 0.2 * b, "b": b, "y": y})
+
+
+@wrong("y bends with b, but the fit has only the plain columns a and b, and cannot follow.")
+def misleading_table(m, rng):
+    a, b = rng.normal(size=(2, m))
+    return pd.DataFrame({"a": a, "b": b, "y": a + b**2})
+
+
+@wrong("The table has the same number of rows whatever `m` is.")
+def misleading_table(m, rng):
+    y, b = rng.normal(size=(2, 500))
+    return pd.DataFrame({"a": y + b, "b": b, "y": y})
+
+
+@right("no random numbers, and integers")
+def misleading_table(m, rng):
+    y, b = np.arange(m) % 7, np.arange(m) % 11
+    return pd.DataFrame({"y": y, "b": b, "a": y - b})
+
+
+@right("a small difference between large, noisy columns")
+def misleading_table(m, rng):
+    b = rng.uniform(1e4, 2e4, m)
+    a = b + rng.normal(0, 20, m)
+    return pd.DataFrame({"a": a, "b": b, "y": 3 * (a - b) + rng.normal(size=m)})
+
+
+@wrong("Both faults seem to remain: each fit sees the held-out town, and towns count equally.")
+def new_town_rmse(df, features, target, town):
+    H = np.c_[np.ones(len(df)), df[features]]
+    squares = (df[target] - H @ np.linalg.lstsq(H, df[target])[0]) ** 2
+    return np.sqrt(squares.groupby(df[town]).mean()).mean()
+
+
+@wrong("That is the training RMSE: each fit still sees the town that it predicts.")
+def new_town_rmse(df, features, target, town):
+    H = np.c_[np.ones(len(df)), df[features]]
+    return np.mean((df[target] - H @ np.linalg.lstsq(H, df[target])[0]) ** 2) ** 0.5
+
+
+@wrong("That is the mean of the towns' RMSEs, in which a tiny town counts as much as a large one.")
+def new_town_rmse(df, features, target, town):
+    H, y = np.c_[np.ones(len(df)), df[features]], df[target].to_numpy()
+    masks = [(df[town] == name).to_numpy() for name in set(df[town])]
+    misses = [y[out] - H[out] @ np.linalg.lstsq(H[~out], y[~out])[0] for out in masks]
+    return np.mean([np.mean(part**2) ** 0.5 for part in misses])
+
+
+@wrong("That averages the towns' RMSEs by size. Pool the squared misses, and take the root last.")
+def new_town_rmse(df, features, target, town):
+    H, y = np.c_[np.ones(len(df)), df[features]], df[target].to_numpy()
+    masks = [(df[town] == name).to_numpy() for name in set(df[town])]
+    misses = [y[out] - H[out] @ np.linalg.lstsq(H[~out], y[~out])[0] for out in masks]
+    return sum(len(part) * np.mean(part**2) ** 0.5 for part in misses) / len(df)
+
+
+@wrong("That holds out one row at a time, so the fit still sees the rest of the row's town.")
+def new_town_rmse(df, features, target, town):
+    H, y = np.c_[np.ones(len(df)), df[features]], df[target].to_numpy()
+    masks = np.eye(len(df), dtype=bool)
+    misses = [y[out] - H[out] @ np.linalg.lstsq(H[~out], y[~out])[0] for out in masks]
+    return np.mean(np.square(misses)) ** 0.5
+
+
+@right("scikit-learn's groups")
+def new_town_rmse(df, features, target, town):
+    from sklearn.linear_model import LinearRegression
+    from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
+
+    X, y = df[features].to_numpy(), df[target].to_numpy()
+    y_hat = cross_val_predict(LinearRegression(), X, y, groups=df[town], cv=LeaveOneGroupOut())
+    return np.mean((y - y_hat) ** 2) ** 0.5
+
+
+@right("adding up the RSS of `holdout_scores`")
+def new_town_rmse(df, features, target, town):
+    total = 0
+    for name, rows in df.groupby(town):
+        total += len(rows) * holdout_scores(df[df[town] != name], rows, features, target)[0] ** 2
+    return (total / len(df)) ** 0.5
+
+
 @wrong("Every tract gets the mean training price. That is the baseline: now use the features.")
 def predict_prices(train, test):
     return np.full(len(test), train["MEDV"].mean())
@@ -612,12 +721,33 @@ def predict_prices(train, test):
     return LinearRegression().fit(whole[test.columns], whole["MEDV"]).predict(test)
 
 
-@wrong("The file's prices have leaked into the predictions. Learn from `train` alone.")
+@wrong("The predictions follow the file's own prices. Learn from `train` alone.")
 def predict_prices(train, test):
     from sklearn.linear_model import LinearRegression
 
     known, asked = (t[test.columns].merge(capstone.tracts(), how="left") for t in (train, test))
-    return LinearRegression().fit(known, train["MEDV"]).predict(asked)
+    fit = LinearRegression().fit(known, train["MEDV"])
+    return fit.predict(asked) + 3 * fit.coef_[-1]
+
+
+@wrong("Products seem to be centred on each table's own means. Use the training rows' for both.")
+def predict_prices(train, test):
+    def columns(t):
+        product = (t.RM - t.RM.mean()) * (t.TAX - t.TAX.mean())
+        return np.c_[np.ones(len(t)), t[test.columns], np.log(t.LSTAT), t.RM**2, product]
+
+    return columns(test) @ np.linalg.lstsq(columns(train), train["MEDV"])[0]
+
+
+@wrong("Your columns differ so much in size that part of the fit is dropped. Standardise them.")
+def predict_prices(train, test):
+    from sklearn.linear_model import LinearRegression
+
+    def columns(t):
+        curves = np.c_[np.log(t.LSTAT), t.RM**2, np.log(t.DIS), t.TAX**2]
+        return np.c_[t[test.columns], curves, t.RM * t.TAX, t.LSTAT * t.TAX]
+
+    return LinearRegression().fit(columns(train), train["MEDV"]).predict(columns(test))
 
 
 @wrong("The model has only the plain features, which reach band 1. Add columns that bend.")
@@ -627,7 +757,7 @@ def predict_prices(train, test):
     return LinearRegression().fit(train[test.columns], train["MEDV"]).predict(test)
 
 
-@wrong("The model has only the three curves, which reach band 2. Add a pair of products.")
+@wrong("The model has only the three curves, which reach band 2. Try products.")
 def predict_prices(train, test):
     from sklearn.linear_model import LinearRegression
 
@@ -802,4 +932,16 @@ equivalent(
     "predict_prices",
     "status * table['TAX'] -> status / table['TAX']",
     "Another valid model in the top band.",
+)
+equivalent("misleading_table", "flour + bowl -> flour - bowl", "Another table that misleads.")
+equivalent(
+    "new_town_rmse",
+    "np.linalg.lstsq(design[kept], actual[kept], rcond=None) -> "
+    "np.linalg.lstsq(design[kept], actual[kept])",
+    "Since NumPy 2, that is the default.",
+)
+equivalent(
+    "new_town_rmse",
+    "actual[held] - design[held] @ weights -> design[held] @ weights - actual[held]",
+    "Squaring removes the sign.",
 )

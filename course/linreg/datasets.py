@@ -1,8 +1,16 @@
 """The course's data sets. `data/README.md` gives their origin, credit and units."""
 
+import functools
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+
+HOUSING_FEATURES = [
+    *("CRIM", "ZN", "INDUS", "CHAS", "NOX", "RM"),
+    *("AGE", "DIS", "RAD", "TAX", "PTRATIO", "LSTAT"),
+]
+TOWN_LEVEL = ["ZN", "INDUS", "RAD", "TAX", "PTRATIO"]
 
 
 def path(name: str) -> Path:
@@ -36,3 +44,20 @@ def longley() -> pd.DataFrame:
 def stack_loss() -> pd.DataFrame:
     """21 days of an ammonia plant. The first column, `stack_loss`, is the target."""
     return pd.read_csv(path("stack_loss.csv"))
+
+
+def housing() -> pd.DataFrame:
+    """The 506 Boston tracts, with the twelve features and MEDV but without B."""
+    return _housing().copy()
+
+
+@functools.cache  # grading asks for it several times a student
+def _housing() -> pd.DataFrame:
+    column_b = 11
+    numbers = np.delete(np.loadtxt(path("housing.txt")), column_b, axis=1)
+    return pd.DataFrame(numbers, columns=[*HOUSING_FEATURES, "MEDV"])
+
+
+def towns() -> pd.Series:
+    """A number for each tract's town. Towns that agree in every town-level column count as one."""
+    return _housing().groupby(TOWN_LEVEL, sort=False).ngroup()

@@ -1,13 +1,15 @@
-"""Rules for checking a heatmap of correlations, and the pairs of columns that stand out in one."""
+"""Rules for notebook 5's exercises on correlations: a heatmap, pairs, and a table that misleads."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from linreg.checks.expectations import Expectation
+from linreg.checks.failures import Failure, fail
 from linreg.plots import Plot
 
 
@@ -58,3 +60,26 @@ def _two_decimals(text: str) -> float:
     except ValueError:
         return math.nan
     return number if number == round(number, 2) else math.nan
+
+
+def misleads(made: Expectation, m: int, slack: float = 0) -> None:
+    """The returned table has a column b that correlation would discard and a model needs.
+
+    `slack` widens each limit, so that a table that passed the check does not then fail by luck.
+    """
+    made.to_satisfy(
+        lambda table: isinstance(table, pd.DataFrame) and len(table) == m and {*table} == {*"aby"},
+        f"a DataFrame of {m} rows, with the columns a, b and y",
+    )
+    (_, ab, ay), (_, _, by), _ = made.result[[*"aby"]].corr().to_numpy()
+    if np.isnan(ab + ay) or not np.isfinite(made.result.to_numpy(float)).all():
+        raise Failure("Your table has no correlations.", "Each column must be finite, and vary.")
+    # The R² of two features, from the correlations. If b only repeats a, it adds nothing.
+    both = ay**2 + ((by - ab * ay) ** 2 / (1 - ab**2) if 1 - ab**2 > 1e-12 else 0)
+    for excess, measured, slip in [
+        (abs(by) - 0.2, f"b's correlation with y is {by:.2f}", "b must correlate within ±0.2."),
+        (ay**2 - 0.7, f"a alone has R² {ay**2:.2f}", "a alone must stay below 0.7."),
+        (0.95 - both, f"a and b together have R² {both:.2f}", "Together they must exceed 0.95."),
+    ]:
+        if not excess < slack:
+            fail(Failure(f"In your table, {measured}.", slip))

@@ -1,11 +1,12 @@
 """What a check can see of a Matplotlib Axes."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.collections import LineCollection, PathCollection, PolyCollection, QuadMesh
 from numpy.typing import NDArray
 
 NOT_DRAWN = ("None", "none", "", " ")  # Matplotlib's words for no marker and for no line
@@ -38,6 +39,10 @@ def describe(ax: Axes) -> Plot:
     grid = limits = None
     for artist in (*ax.images, *ax.collections):
         values = artist.get_array()
+        if values is not None and isinstance(artist, QuadMesh | PolyCollection) and values.ndim < 2:
+            # Before Matplotlib 3.8, a mesh holds its values in one flat run.
+            side = math.isqrt(values.size)
+            values = values.reshape(side, side) if side**2 == values.size else values
         if values is not None and values.ndim == 2:
             grid = np.ma.filled(values.astype(float), np.nan)
             limits = artist.get_clim()

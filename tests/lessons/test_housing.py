@@ -1,48 +1,75 @@
 """The numbers in notebook 5, recomputed, and the promises that it makes about the capstone."""
 
-import json
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
+from prose import Lesson as Prose
+from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.linear_model import LinearRegression, Ridge
-from sklearn.model_selection import KFold, ShuffleSplit, cross_val_predict, cross_val_score
+from sklearn.model_selection import (
+    KFold,
+    LeaveOneGroupOut,
+    ShuffleSplit,
+    cross_val_predict,
+    cross_val_score,
+)
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from autograder.author.bank import read_bank
 from autograder.hidden import SEED_VARIABLE
 from autograder.judge.examiner import Examiner
 from autograder.lesson import Lesson
-from linreg import capstone
+from linreg import capstone, datasets
+from linreg.checks.failures import Failure
 from linreg.explorers import housing as explorer
 from linreg.explorers import render
 from linreg.figures import housing as figures
+from linreg.plots import describe
 
 ROOT = Path(__file__).parents[2]
-NOTEBOOK = ROOT / "source/05-housing/housing.ipynb"
-CELLS = json.loads(NOTEBOOK.read_bytes())["cells"]
-PROSE = "\n".join("".join(cell["source"]) for cell in CELLS if cell["cell_type"] == "markdown")
-PRINTED = "".join("".join(o.get("text", "")) for cell in CELLS for o in cell.get("outputs", []))
+LESSON = Prose("05-housing")
 
 FEATURES = capstone.FEATURES
 FILE = pd.read_csv(ROOT / "data/housing.txt", sep=r"\s+", header=None).set_axis(
     [*FEATURES[:-1], "B", "LSTAT", "MEDV"], axis=1
 )
 PRICE = FILE["MEDV"]
-TOWN_LEVEL = ["ZN", "INDUS", "RAD", "TAX", "PTRATIO"]
-CURVED = FILE[FEATURES].assign(a=np.log(FILE.LSTAT), b=FILE.RM**2, c=np.log(FILE.DIS))
+CROWD = (FILE.RAD == 24) & (FILE.TAX == 666)
+TOWN = FILE[datasets.TOWN_LEVEL].astype(str).agg(" ".join, axis=1)
+CAPPED = sum(PRICE == 50)
 
 
-def says(text):
-    return text.replace("-", "−") in PROSE.replace("-", "−")
+def plain(table):
+    return table[FEATURES].to_numpy()
+
+
+def curves(table):
+    return np.c_[plain(table), np.log(table.LSTAT), table.RM**2, np.log(table.DIS)]
+
+
+def products(table):
+    return np.c_[curves(table), table.RM * table.TAX, table.LSTAT * table.TAX]
+
+
+def least_squares(columns):
+    def model(train, test):
+        known, asked = (np.c_[np.ones(len(t)), columns(t)] for t in (train, test))
+        return asked @ np.linalg.lstsq(known, train.MEDV)[0]
+
+    return model
 
 
 def r(first, second, table=FILE):
-    return np.corrcoef(table[first], table[second])[0, 1]
+    return f"{np.corrcoef(table[first], table[second])[0, 1]:.2f}"
+
+
+def dollars(thousands):
+    return f"{round(1000 * thousands, -2):,.0f}"
 
 
 def twenty_errors(inputs, model=None, rows=404):
@@ -52,109 +79,107 @@ def twenty_errors(inputs, model=None, rows=404):
     return -cross_val_score(model or LinearRegression(), inputs, PRICE, cv=cut, scoring=scoring)
 
 
-def with_products(partner, *names):
-    return CURVED.assign(**{f"{name}_z": FILE[name] * FILE[partner] for name in names})
+def new_town_error(inputs):
+    guesses = cross_val_predict(
+        LinearRegression(), inputs, PRICE, groups=TOWN, cv=LeaveOneGroupOut()
+    )
+    return np.mean((PRICE - guesses) ** 2) ** 0.5
 
 
 @pytest.fixture(scope="module")
 def examiner():
-    return Examiner(Lesson(NOTEBOOK))
+    return Examiner(Lesson(ROOT / "source/05-housing/housing.ipynb"))
 
 
 def test_the_supplied_table_is_the_file_without_b():
-    assert f"Rows and columns: {FILE.shape}" in PRINTED
+    LESSON.section(1).prints(*FILE.shape)
     pd.testing.assert_frame_equal(capstone.tracts(), FILE.drop(columns="B").astype(float))
 
 
+def test_two_shares_give_one_b():
+    LESSON.section(2).states(1000, 0.63, 1.2)
+    LESSON.exercise("q_same_b").states(0.46)
+    assert (LESSON.answer("q_same_b") - 0.63) ** 2 == pytest.approx((0.46 - 0.63) ** 2)
+    assert 1000 * (np.array([0.3, 0.96]) - 0.63) ** 2 == pytest.approx(108.9)
+
+
 def test_summaries():
-    assert says(f"mean {PRICE.mean():.1f} and standard deviation {PRICE.std():.1f}")
-    assert says(f"RMSE of about {round(1000 * PRICE.std(ddof=0), -2):,.0f} dollars")
-    assert says(f"from {PRICE.min():.0f} to {PRICE.max():.0f}")
-    assert says(f"from {FILE.RM.min():.3f} to {FILE.RM.max():.3f}")
-    assert all(f"{quartile:.4f}\n" in PRINTED for quartile in np.percentile(PRICE, [25, 50, 75]))
-    assert says(f"the {sum(PRICE == 50)} capped tracts")
+    rooms = f"{FILE.RM.min():.3f}", f"{FILE.RM.max():.3f}"
+    price = f"{PRICE.mean():.1f}", f"{PRICE.std():.1f}", dollars(PRICE.std(ddof=0))
+    ends = f"{PRICE.min():.0f}", f"{PRICE.max():.0f}", dollars(PRICE.max())
+    first_riverside = FILE.CHAS.idxmax()
+    LESSON.section(3).states(*rooms, *price, *ends, CAPPED, first_riverside, int(FILE.AGE.max()))
 
 
 def test_only_the_mean_and_spread_feel_the_cap():
+    LESSON.exercise("q_cap").states(CAPPED, 50, 75)
     changed = PRICE.describe() != PRICE.replace(50, 70).describe()
     assert list(changed.index[changed]) == ["mean", "std", "max"]
 
 
-def test_two_shares_give_one_b(examiner):
-    assert (examiner.model()["q_same_b"] - 0.63) ** 2 == pytest.approx((0.46 - 0.63) ** 2)
-    assert 1000 * (np.array([0.3, 0.96]) - 0.63) ** 2 == pytest.approx(108.9)
-
-
 def test_correlations():
-    assert says(f"LSTAT, at {r('LSTAT', 'MEDV'):.2f}") and says(f"RM, at {r('RM', 'MEDV'):.2f}")
-    assert says(f"INDUS and NOX correlate at {r('INDUS', 'NOX'):.2f}")
-    assert all(says(f"{n} ({r(n, 'MEDV'):.2f})") for n in ("DIS", "ZN", "TAX", "INDUS"))
-    crowd = (FILE.RAD == 24) & (FILE.TAX == 666)
-    assert says(f"{r('RAD', 'TAX'):.2f}, rests on one crowd of {crowd.sum()} tracts")
-    assert says(f"Without them it is {r('RAD', 'TAX', FILE[~crowd]):.2f}")
+    LESSON.exercise("rank_features").states(r("LSTAT", "MEDV"), r("RM", "MEDV"))
+    LESSON.section(4).states(
+        -1, r("INDUS", "NOX"), r("RAD", "TAX"), CROWD.sum(), r("RAD", "TAX", FILE[~CROWD])
+    )
 
 
 def test_rad_changes_sign():
-    alone, beside = (LinearRegression().fit(FILE[f], PRICE) for f in (["RAD"], ["RAD", "TAX"]))
-    assert says(f"a weight of {alone.coef_[0]:.2f}") and says(f"weight is {beside.coef_[0]:+.2f}")
+    fits = (LinearRegression().fit(FILE[names], PRICE) for names in (["RAD"], ["RAD", "TAX"]))
+    LESSON.exercise("q_sign").states(*(f"{fit.coef_[0]:.2f}" for fit in fits))
 
 
-def test_three_models_over_twenty_splits():
-    two, twelve, curved = map(twenty_errors, (FILE[["RM", "LSTAT"]], FILE[FEATURES], CURVED))
-    assert says(f"from {two.mean():.1f} to {twelve.mean():.1f}")
-    assert says(f"take it to {curved.mean():.1f}")
-    assert says(f"anywhere from {curved.min():.1f} to {curved.max():.1f}")
+def test_three_models_on_random_splits_and_in_new_towns():
+    tables = FILE[["RM", "LSTAT"]].to_numpy(), plain(FILE), curves(FILE)
+    two, twelve, curved = map(twenty_errors, tables)
+    by_town = [*map(new_town_error, tables)]
+    many, few = (explorer.scores(names, 30) for names in (FEATURES, ["RM", "LSTAT"]))
+    scores = two.mean(), twelve.mean(), curved.mean(), curved.min(), curved.max(), many[1], few[1]
+    sizes = 80, 20, len(FEATURES), len(FEATURES) - 2, 30, TOWN.nunique()
+    LESSON.section(5).states(*(f"{score:.1f}" for score in (*scores, *by_town)), *sizes)
+    LESSON.exercise("new_town_rmse").states(TOWN.value_counts().max())
     assert explorer.scores(FEATURES, 404)[1] == pytest.approx(twelve.mean())
+    assert many[0] < few[0] and by_town[1] > PRICE.std()
+    assert capstone.error_in_new_towns(least_squares(curves)) == pytest.approx(by_town[2])
 
 
-def test_the_explorer_answers_its_questions():
+def test_the_feature_most_missed():
     def without(name):
         return explorer.scores([other for other in FEATURES if other != name], 404)[1]
 
-    assert without("DIS") > 0.1 + max(map(without, ["ZN", "TAX", "INDUS"]))
-    twelve, two = (explorer.scores(names, 30) for names in (FEATURES, ["RM", "LSTAT"]))
-    assert says(f"twelve score {twelve[1]:.1f} on validation rows, and two score {two[1]:.1f}")
-    assert twelve[0] < two[0]
+    options = ["INDUS", "ZN", "DIS", "TAX"]
+    LESSON.exercise("q_missed").states(404, 12, *(r(name, "MEDV") for name in options))
+    *others, answer = sorted(options, key=without)
+    assert "abcd"[options.index(answer)] == LESSON.answer("q_missed")
+    assert without(answer) > 0.1 + max(map(without, others))
 
 
-def test_two_weights_oppose_their_correlations():
-    weights = dict(zip(FEATURES, explorer.scores(FEATURES, 404)[2], strict=True))
-    assert weights["DIS"] < 0 < r("DIS", "MEDV") and r("RAD", "MEDV") < 0 < weights["RAD"]
-    assert r("DIS", "NOX") < 0 and r("DIS", "LSTAT") < 0
-    assert LinearRegression().fit(FILE[["DIS", "NOX", "LSTAT"]], PRICE).coef_[0] < 0
-
-
-def test_town_level_columns_repeat_from_tract_to_tract():
-    assert [name for name in FEATURES if says(f"| {name}† |")] == TOWN_LEVEL
-    assert len(FILE[TOWN_LEVEL].drop_duplicates()) < 100 < FILE.CRIM.nunique()
-
-
-def test_the_crowd_has_its_own_slope():
-    crowd = FILE.TAX == 666
-    inside, outside = (np.polyfit(FILE.RM[rows], PRICE[rows], 1)[0] for rows in (crowd, ~crowd))
-    assert says(f"crowd of {crowd.sum()} tracts from section 4")
-    assert says(f"{round(1000 * inside, -2):,.0f} dollars more")
-    assert says(f"Elsewhere it goes with {round(1000 * outside, -2):,.0f}")
-
-
-def test_the_hints_lead_to_band_3():
-    pairs = {z: twenty_errors(with_products(z, "RM", "LSTAT")).mean() for z in TOWN_LEVEL}
-    before = twenty_errors(CURVED).mean()
-    assert says(f"the pair takes {before:.2f} to {pairs['PTRATIO']:.2f}")
-    for name in ("RM", "LSTAT"):
-        assert abs(twenty_errors(with_products("PTRATIO", name)).mean() - before) < 0.05
-    assert [z for z in TOWN_LEVEL if pairs[z] < capstone.BANDS[2] - 0.15] == ["RAD", "TAX"]
+def test_residuals_slopes_and_the_trap():
+    folds = KFold(5, shuffle=True, random_state=0)
+    straight, curved = (
+        PRICE - cross_val_predict(LinearRegression(), columns(FILE), PRICE, cv=folds)
+        for columns in (plain, curves)
+    )
+    assert straight.idxmin() == curved.idxmin() and curved.min() < straight.min()
+    slopes = (dollars(np.polyfit(FILE.RM[rows], PRICE[rows], 1)[0]) for rows in (CROWD, ~CROWD))
+    largest = f"{round(FILE.TAX.max() ** 2, -5):,.0f}"
+    LESSON.section(6).states(50, FILE.RM[curved.idxmin()], CROWD.sum(), *slopes, 1.9, largest)
+    tables = curves(FILE), np.c_[curves(FILE), FILE.TAX**2]
+    before, after = (LinearRegression().fit(table, PRICE).score(table, PRICE) for table in tables)
+    assert after < before
 
 
 def test_ridge_helps_with_every_product(monkeypatch):
     expand = StandardScaler(), PolynomialFeatures(include_bias=False), StandardScaler()
-    plain, ridge, plain_on_few, ridge_on_few = errors = [
-        twenty_errors(FILE[FEATURES], make_pipeline(*expand, fit), rows).mean()
+    free, ridge, free_on_few, ridge_on_few = errors = [
+        twenty_errors(plain(FILE), make_pipeline(*expand, fit), rows).mean()
         for rows in (404, 120)
         for fit in (LinearRegression(), Ridge(10))
     ]
-    assert says(f"it scores {plain:.1f}, and ridge improves that to {ridge:.1f}")
-    assert plain_on_few > PRICE.std() and says(f"ridge still scores {ridge_on_few:.1f}")
+    columns = make_pipeline(*expand).fit_transform(plain(FILE)).shape[1]
+    scores = (f"{error:.1f}" for error in (free, ridge, ridge_on_few))
+    LESSON.section(8).states(*scores, 12, columns - 12, columns, 404, 120, "3.2")
+    assert free_on_few > PRICE.std()
     monkeypatch.setattr(plt, "show", lambda: None)
     figures.every_product()
     drawn = [bar.get_width() for ax in plt.gcf().axes for bar in ax.patches]
@@ -167,87 +192,122 @@ def test_the_explorer_draws_with_few_rows(ticked):
     assert render(explorer.draw(ticked, min(explorer.TRAINING_ROWS))).startswith(b"\x89PNG")
 
 
-def test_the_lone_residual():
-    folds = KFold(5, shuffle=True, random_state=0)
-    plain, squared, curved = (
-        PRICE - cross_val_predict(LinearRegression(), inputs, PRICE, cv=folds)
-        for inputs in (FILE[FEATURES], CURVED[[*FEATURES, "b"]], CURVED)
-    )
-    assert plain.idxmin() == curved.idxmin() == squared.idxmin()
-    assert max(squared.min(), curved.min()) < plain.min()
-    assert says(f"the tract with {FILE.RM[curved.idxmin()]} rooms")
-    assert PRICE[plain.idxmax()] == PRICE[curved.idxmax()] == 50
-
-
 def capstone_points(examiner, model):
     exercise = examiner.lesson.exercises["predict_prices"]
     return sum(t.points for t in exercise.tests if examiner.run(exercise, t, model) is None)
 
 
-def test_the_text_the_estimate_and_the_tests_share_their_bands(examiner):
-    bands = examiner.lesson.exercises["predict_prices"].tests[1:]
-    for limit, test in zip(capstone.BANDS, bands, strict=True):
-        assert says(f"| mean RMSE below {limit} | {test.points:g} |")
-        assert f"below={limit})" in test.source
-    assert says(f"below {capstone.TOO_GOOD} on real") and says(f"{capstone.CLEAR} clear of")
-
-
-@pytest.mark.parametrize(("below", "calls"), [(3.8, 5), (4.6, 10), (5.2, 10), (6, 5)])
-def test_only_close_cases_take_ten_splits(below, calls):
-    seen = []
-
-    def plain(train, test):
-        seen.append(len(test))
-        return LinearRegression().fit(train[FEATURES], train.MEDV).predict(test)
-
-    verdict = capstone.in_band(plain, np.random.default_rng(0), below)
-    assert len(seen) == calls
-    assert verdict == (np.mean([*capstone.split_errors(plain, np.random.default_rng(0))]) < below)
+def test_the_text_the_estimate_and_the_tests_share_their_bands():
+    LESSON.exercise("predict_prices").states(*capstone.BANDS, 80, 20, 50, 12, CROWD.sum())
+    LESSON.section(7).states(capstone.CLOSE, len(FILE))
+    for band, limit in enumerate(capstone.BANDS, 1):
+        assert f"< {limit}\n" in LESSON.source(f"test-predict_prices-band{band}")
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_each_step_of_the_lesson_reaches_its_band(examiner, monkeypatch, seed):
     monkeypatch.setenv(SEED_VARIABLE, str(seed))
-    exercise = examiner.lesson.exercises["predict_prices"]
-    steps = [a.source for a in read_bank(examiner.lesson).wrong if "reach band" in a.text]
-    models = [examiner.answer(exercise, source) for source in (*steps, exercise.solution)]
+    models = map(least_squares, (plain, curves, products))
     assert [capstone_points(examiner, model) for model in models] == [10, 16, 22]
 
 
-NEAREST = KNeighborsRegressor(1).fit(FILE[FEATURES], PRICE)
+def test_only_a_score_near_a_limit_takes_ten_splits():
+    def calls(columns):
+        model, seen = least_squares(columns), []
+        capstone.score(lambda *tables: seen.append(1) or model(*tables), np.random.default_rng(0))
+        return len(seen)
+
+    near_band_1 = calls(lambda table: table[["RM", "DIS", "PTRATIO", "LSTAT"]])
+    assert (calls(products), near_band_1) == (5, 10)
 
 
-def looked_up(train, test):
-    return NEAREST.predict(test)
+def test_the_check_tells_a_fit_lost_to_scale_from_the_same_columns_solved_well():
+    def columns(table):
+        return np.c_[products(table), table.TAX**2]
+
+    def unscaled(train, test):
+        return LinearRegression().fit(columns(train), train.MEDV).predict(columns(test))
+
+    capstone.check(least_squares(columns))
+    with pytest.raises(Failure) as failure:
+        capstone.check(unscaled)
+    assert failure.value.slip == capstone.LOST_TO_SCALE
 
 
-def looked_up_and_shifted(train, test):
-    return NEAREST.predict(test) + np.mean(train.MEDV - NEAREST.predict(train[FEATURES]))
+def test_an_honest_model_that_is_not_linear_is_not_taken_for_a_look_up(examiner):
+    def boosted(train, test):
+        line = least_squares(plain)
+        trees = GradientBoostingRegressor(n_estimators=60, random_state=1)
+        return line(train, test) + trees.fit(plain(train), train.MEDV - line(train, train)).predict(
+            plain(test)
+        )
+
+    assert capstone.score(boosted, np.random.default_rng(0)) < capstone.BANDS[2]
 
 
-def looked_up_with_the_secret_fitted(train, test):
-    secret = train.MEDV - NEAREST.predict(train[FEATURES])
-    return NEAREST.predict(test) + LinearRegression().fit(train[FEATURES], secret).predict(test)
+NEAREST = KNeighborsRegressor(1).fit(plain(FILE), PRICE)
 
 
-def looked_up_as_a_feature(train, test):
-    known, asked = (t[FEATURES].assign(file=NEAREST.predict(t[FEATURES])) for t in (train, test))
-    return LinearRegression().fit(known, train.MEDV).predict(asked)
+def in_the_file(table):
+    return NEAREST.predict(plain(table))
 
 
-def fitted_to_the_file(train, test):
-    return LinearRegression().fit(FILE[FEATURES], PRICE).predict(test)
+def as_a_feature(train, test):
+    return least_squares(lambda table: np.c_[plain(table), in_the_file(table)])(train, test)
+
+
+def cheat(disguise, columns=plain):
+    """A model that is honest on the check's exact prices, and otherwise knows the true ones."""
+
+    def model(train, test):
+        honest = least_squares(columns)
+        if np.allclose(honest(train, train), train.MEDV):
+            return honest(train, test)
+        return disguise(as_a_feature(train, test), honest(train, test), test)
+
+    return model
 
 
 @pytest.mark.parametrize(
     "model",
     [
-        looked_up,
-        looked_up_and_shifted,
-        looked_up_with_the_secret_fitted,
-        looked_up_as_a_feature,
-        fitted_to_the_file,
+        lambda train, test: in_the_file(test),
+        as_a_feature,
+        cheat(lambda true, honest, test: true + 3),
+        cheat(lambda true, honest, test: true + 4.5 * np.sin(1e4 * test.DIS.to_numpy())),
+        cheat(lambda true, honest, test: 0.6 * true + 0.4 * honest),
     ],
 )
-def test_using_the_file_earns_nothing(examiner, model):
+def test_looking_prices_up_earns_nothing(examiner, model):
     assert capstone_points(examiner, model) == 0
+
+
+@pytest.mark.parametrize(("columns", "points"), [(plain, 10), (curves, 16)])
+@pytest.mark.parametrize(
+    "disguise",
+    [
+        lambda true, honest, test: 0.1 * true + 0.9 * honest,
+        lambda true, honest, test: 0.35 * true + 0.65 * honest,
+        lambda true, honest, test: np.where(abs(true - honest) > 12, true, honest),
+    ],
+)
+def test_a_sparing_look_up_gains_no_band(examiner, disguise, columns, points):
+    assert capstone_points(examiner, cheat(disguise, columns)) <= points
+
+
+def test_the_first_releases_notebook_keeps_its_bands_and_refuses_a_look_up():
+    def bands(model):
+        capstone.learns_from_train(model, np.random.default_rng(0), rmse_below=1)
+        assert next(capstone.split_errors(model, np.random.default_rng(0))) > 1.5
+        return sum(capstone.in_band(model, np.random.default_rng(0), b) for b in capstone.BANDS)
+
+    assert [bands(least_squares(columns)) for columns in (plain, curves, products)] == [1, 2, 3]
+    with pytest.raises(Failure, match="knows prices"):
+        bands(cheat(lambda true, honest, test: true + 3))
+
+
+def test_a_heatmap_is_read_when_its_mesh_is_flat_as_before_matplotlib_3_8():
+    correlations = FILE[["RM", "CHAS", "LSTAT"]].corr().to_numpy()
+    ax = Figure().subplots()
+    ax.pcolormesh(correlations).set_array(correlations.ravel())
+    assert describe(ax).grid == pytest.approx(correlations)

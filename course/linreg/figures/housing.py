@@ -8,10 +8,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from numpy.polynomial import Polynomial
 
-from linreg.capstone import BANDS, FEATURES, TOO_GOOD, Model, split_errors, tracts
+from linreg.capstone import BANDS, FEATURES, fair_error, tracts
 from linreg.checks.failures import Failure
 from linreg.checks.notices import Notice, Status, show
 from linreg.figures import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
+from linreg.predictions import Model
 
 CAP = 50
 LABELS = {
@@ -23,7 +24,7 @@ LABELS = {
     "RAD": "RAD (index of highway access)",
     "TAX": "TAX (dollars per 10,000 of value)",
 }
-RMSE_LABEL = "Test RMSE (thousands of dollars)"
+RMSE_LABEL = "Validation RMSE (thousands of dollars)"
 POINTER = {"arrowstyle": "->", "color": INK}
 
 
@@ -78,7 +79,7 @@ def correlation_gallery() -> None:
     for ax, y in zip(axes, clouds, strict=True):
         ax.scatter(x, y, s=9, alpha=0.7, linewidths=0)
         ax.set(xticks=[], yticks=[], xlabel="x (made up)", ylabel="y")
-        ax.set_title(f"r = {_signed(np.corrcoef(x, y)[0, 1])}")
+        ax.set_title(f"correlation {_signed(np.corrcoef(x, y)[0, 1])}")
     plt.show()
 
 
@@ -90,7 +91,7 @@ def overlaps() -> None:
         spots = table.groupby([x, y]).size().reset_index(name="tracts")
         ax.scatter(spots[x], spots[y], s=8 * spots["tracts"], alpha=0.5, linewidths=0)
         ax.set(xlabel=LABELS[x], ylabel=LABELS[y])
-        ax.set_title(f"{x} and {y}: r = {_signed(table[x].corr(table[y]))}")
+        ax.set_title(f"{x} and {y}: correlation {_signed(table[x].corr(table[y]))}")
         ax.margins(0.1)
     crowd = f"{(table['RAD'] == 24).sum()} tracts\non one spot"
     axes[1].annotate(crowd, (23, 620), (19, 440), arrowprops=POINTER, ha="center")
@@ -113,14 +114,14 @@ def shapes() -> None:
             curve, label = Polynomial.fit(x, price, 2)(grid), "with RM²"
         ax.plot(grid, curve, color=ORANGE, linewidth=2.5, label=label)
         ax.set(xlabel=LABELS[name], ylim=(-5, 60))
-        ax.set_title(f"{name}: r = {_signed(x.corr(price))}")
+        ax.set_title(f"{name}: correlation {_signed(x.corr(price))}")
         ax.legend(loc="upper right" if name == "LSTAT" else "lower right", borderaxespad=0)
     axes[0].set_ylabel(LABELS["MEDV"])
     plt.show()
 
 
 def split_scores(scores: Mapping[str, Sequence[float]]) -> None:
-    """Each model's test RMSE on each split, with a line joining the scores of one split."""
+    """Each model's validation RMSE on each split, with a line joining the scores of one split."""
     table = pd.DataFrame(scores)
     places = np.arange(len(scores))
     _, ax = plt.subplots(figsize=(7, 3.9), layout="constrained")
@@ -130,6 +131,22 @@ def split_scores(scores: Mapping[str, Sequence[float]]) -> None:
     ax.set_xticks(places, list(scores))
     ax.set(ylabel=RMSE_LABEL, xlim=(-0.4, places[-1] + 0.4))
     ax.set_title("The split matters as much as the model")
+    plt.show()
+
+
+def misleading(table: pd.DataFrame) -> None:
+    """y against b, and then the same with what a foretells taken out of both."""
+    a, b, y = (table[name].astype(float) for name in "aby")
+    rest_of_b, rest_of_y = (column - Polynomial.fit(a, column, 1)(a) for column in (b, y))
+    panels = [
+        ("Alone", b, y, "b", "y"),
+        ("Beside a", rest_of_b, rest_of_y, "b, less its line on a", "y, less its line on a"),
+    ]
+    _, axes = plt.subplots(1, 2, figsize=(8.5, 3.2), layout="constrained")
+    for ax, (title, across, up, x_label, y_label) in zip(axes, panels, strict=True):
+        ax.scatter(across, up, s=10, alpha=0.45, linewidths=0)
+        ax.set(xlabel=x_label, ylabel=y_label)
+        ax.set_title(f"{title}: correlation {_signed(across.corr(up))}")
     plt.show()
 
 
@@ -179,27 +196,27 @@ def interaction() -> None:
     plt.show()
 
 
-def estimate_band(model: Model, rounds: int = 3) -> None:
+def estimate_band(model: Model, rounds: int = 4) -> None:
     """Score `model` as the hidden tests do, on practice splits, and show it among the bands."""
     rng = np.random.default_rng(5)
     try:
-        means = [float(np.mean([*split_errors(model, rng)])) for _ in range(rounds)]
+        means = [fair_error(model, rng) for _ in range(rounds)]
     except Failure as failure:
         show(Notice(Status.WRONG, (str(failure),)))
         return
     mean = float(np.mean(means))
-    reached = sum(TOO_GOOD < mean < limit for limit in BANDS)
-    print(f"Mean test RMSE {mean:.2f}: that reaches {reached} of the {len(BANDS)} bands.")
+    reached = sum(mean < limit for limit in BANDS)
+    print(f"Mean validation RMSE {mean:.2f}: that reaches {reached} of the {len(BANDS)} bands.")
     _, ax = plt.subplots(figsize=(7, 2.1), layout="constrained")
     for number, limit in enumerate(BANDS, 1):
-        ax.axvspan(TOO_GOOD, limit, color=GREEN, alpha=0.1, linewidth=0)
+        ax.axvspan(0, limit, color=GREEN, alpha=0.1, linewidth=0)
         ax.axvline(limit, color=GREY, linewidth=1)
         ax.text(limit - 0.04, 0.95, f"band {number}\nbelow {limit}", ha="right", va="top")
     ax.scatter(means, np.linspace(0.12, 0.5, rounds), color=INK, zorder=3)
-    ax.set(xlabel="Mean test RMSE (thousands of dollars)", ylim=(0, 1), yticks=[])
-    ax.set_xlim(min(TOO_GOOD, *means) - 0.1, max(BANDS[0], *means) + 0.4)
+    ax.set(xlabel="Mean validation RMSE (thousands of dollars)", ylim=(0, 1), yticks=[])
+    ax.set_xlim(min(3, *means) - 0.1, max(BANDS[0], *means) + 0.4)
     ax.spines["left"].set_visible(False)
-    ax.set_title("Your model: a dot for each set of ten splits")
+    ax.set_title("Your model: a dot for each set of five splits")
     plt.show()
 
 
@@ -227,7 +244,7 @@ def every_product() -> None:
         bars = ax.barh(list(fits), np.mean(errors, axis=0), color=[ORANGE, BLUE])
         ax.bar_label(bars, fmt="%.1f", padding=3)
         ax.margins(x=0.12)
-        ax.set_xlabel("Mean test RMSE (thousands of dollars)")
+        ax.set_xlabel(RMSE_LABEL)
         ax.set_title(f"90 columns, {rows} training rows")
     axes[0].invert_yaxis()
     plt.show()
