@@ -12,7 +12,7 @@ dependencies:
   - click>=8.2
   - cycler>=0.12
   - filelock>=3.13
-  - hatchling>=1.26
+  - hatchling>=1.27
   - hypothesis>=6.100
   - ipykernel>=6.29
   - ipython>=8.20
@@ -24,7 +24,7 @@ dependencies:
   - matplotlib-base>=3.8
   - markupsafe>=2.1
   - mistune>=3.1
-  - import-linter>=2.1
+  - import-linter>=2.6
   - jupytext>=1.16
   - mypy>=1.10
   - nbconvert>=7.16

@@ -14,23 +14,3 @@ c.CourseDirectory.root = str(Path(__file__).resolve().parent)
 # c.Deadlines.percent_per_day = 10  # of the points earned, for each day begun
 # c.Deadlines.grace_minutes = 15
 # c.Deadlines.cap_percent = 50
-
-# The rest plugs this course's steps into nbgrader. They are named, not imported: nbgrader
-# skips a file that fails to load, and would then grade without confinement.
-c.GenerateAssignment.preprocessors = [
-    "nbgrader.preprocessors.LockCells",
-    "autograder.lesson.ClearAnswers",
-    "nbgrader.preprocessors.ClearOutput",
-    "nbgrader.preprocessors.ClearHiddenTests",
-    "nbgrader.preprocessors.ComputeChecksums",
-    "nbgrader.preprocessors.CheckCellMetadata",
-    "autograder.author.release.AddKit",
-    "autograder.record.registry.RegisterCells",
-]
-c.ExchangeFactory.collect = "autograder.collect.exchange.CollectWithoutLinks"
-c.Autograde.exporter_class = "autograder.plugins.GradingExporter"
-c.Autograde.sanitize_preprocessors = []
-c.Autograde.autograde_preprocessors = []
-c.GenerateFeedback.exporter_class = "autograder.plugins.FeedbackExporter"
-c.GenerateFeedback.preprocessors = []
-c.ExportApp.plugin_class = "autograder.report.nbgrader_export.SafeCsvExport"

@@ -13,15 +13,16 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell
 
-from autograder.author.bank import read_bank
-from autograder.author.pupils import filled_in, hand_in, mixed_answers
+from autograder.author.made_up import filled_in, hand_in, mixed_answers
 from autograder.author.starter import init
-from autograder.batch import grade
-from autograder.collect.finding import fingerprint, stamp
+from autograder.bank import read_bank
 from autograder.course import Course
+from autograder.grade.batch import grade
 from autograder.lesson import Lesson
-from autograder.record.records import read_record
-from autograder.record.saving import Scribe
+from autograder.store.folders import fingerprint, stamp
+from autograder.store.gradebook import writing
+from autograder.store.records import read_record
+from autograder.store.saving import save
 
 BIN = Path(sys.executable).parent
 os.environ["PATH"] = os.pathsep.join([str(BIN), *os.get_exec_path()])  # nbgrader runs `alembic`
@@ -69,8 +70,8 @@ def graded_class(course: Course, lesson: Lesson, size: int, distinct: int = 40) 
         submitted = course.submitted(student, assignment)
         files = {"stamp": stamp(submitted), "fingerprint": fingerprint(submitted)}
         records.append(replace(read_record(course, assignment, twin), student=student, **files))
-    with course.gradebook() as gradebook:
-        Scribe(course, gradebook, lesson).save(records)
+    with writing(course) as gradebook:
+        save(course, gradebook, assignment, records)
     list(grade(course, [assignment]))  # writes their feedback
 
 

@@ -13,9 +13,8 @@ from pathlib import Path
 from classroom import enrol, new_course, student_id, timed
 
 from autograder.course import Course
-from autograder.lesson import Lesson
-from autograder.record.marks import read_marks
-from autograder.record.records import read_record
+from autograder.store.gradebook import reading
+from autograder.store.records import read_record
 
 
 def stock_course(course: Course, assignment: str, students: list[str], folder: Path) -> Course:
@@ -42,8 +41,8 @@ def stock_seconds(courses: list[Course], assignment: str) -> tuple[float, float]
 
 def agreement(course: Course, stock: Course, assignment: str) -> str:
     """Cells with equal scores, and cells spared because one mistake costs once."""
-    with course.gradebook() as ours, stock.gradebook() as theirs:
-        marks, reference = read_marks(ours, assignment), read_marks(theirs, assignment)
+    with reading(course) as ours, reading(stock) as theirs:
+        marks, reference = ours.marks(assignment), theirs.marks(assignment)
     equal = spared = 0
     for student, expected in reference.items():
         outcomes = read_record(course, assignment, student).outcomes
@@ -60,7 +59,7 @@ def agreement(course: Course, stock: Course, assignment: str) -> str:
 def compare(folder: Path, assignment: str, size: int, sample: int, seed: int) -> str:
     course = new_course(folder / "ours")
     assignment = course.assignment(assignment)
-    enrol(course, Lesson(course.source_notebook(assignment)), size, seed)
+    enrol(course, course.lesson(assignment), size, seed)
     timed(course.root, "linreg-course", "build", assignment)
     ours = timed(course.root, "linreg-course", "grade", assignment)
     students = [*map(student_id, range(sample))]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from classroom import enrol, graded_class, new_course, student_id, timed
 
-from autograder.lesson import Lesson
+from autograder.store.gradebook import writing
 
 ASSIGNMENT = "01-features"
 DISTINCT = 40
@@ -26,7 +26,7 @@ def write_gradebook(path: Path, size: int) -> None:
 def write_download(path: Path, scratch: Path, size: int) -> None:
     """As Canvas names it. The notebooks hold their figures, like real ones."""
     course = new_course(scratch)
-    lesson = Lesson(course.source_notebook(ASSIGNMENT))
+    lesson = course.lesson(ASSIGNMENT)
     enrol(course, lesson, DISTINCT)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for n in range(size):
@@ -39,7 +39,7 @@ def measure(folder: Path, size: int) -> dict[str, float]:
     write_download(download, folder / "scratch", size)
     write_gradebook(gradebook, size)
     course = new_course(folder / "importing")
-    with course.gradebook():  # `build` has made it by the time that work comes in
+    with writing(course):  # `build` has made it by the time that work comes in
         pass
     command = "linreg-course", "import", ASSIGNMENT, download, "--roster", gradebook
     seconds = {name: timed(course.root, *command) for name in ("import", "import again")}
@@ -47,7 +47,7 @@ def measure(folder: Path, size: int) -> dict[str, float]:
     shutil.rmtree(course.root)
 
     course = new_course(folder / "exporting")
-    graded_class(course, Lesson(course.source_notebook(ASSIGNMENT)), size, DISTINCT)
+    graded_class(course, course.lesson(ASSIGNMENT), size, DISTINCT)
     plain = "linreg-course", "export", ASSIGNMENT, "--allow-ungraded"
     seconds["export"] = timed(course.root, *plain)
     seconds["export --into"] = timed(course.root, *plain, "--into", gradebook)

@@ -9,16 +9,14 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from classroom import graded_class, new_course, student_id, timed
-from sqlalchemy import bindparam, update
 
 from autograder.course import CONFIG_NAME, Course
-from autograder.lesson import Lesson
-from autograder.record.marks import submissions
+from autograder.store.gradebook import writing
 
 ASSIGNMENT = "01-features"
 DUE = datetime(2020, 2, 1, 12)
 COMMANDS = {
-    "status, storing new penalties": ("linreg-course", "status"),
+    "status": ("linreg-course", "status"),
     "status --all": ("linreg-course", "status", "--all"),
     "report": ("linreg-course", "report", ASSIGNMENT),
     "nbgrader export": ("nbgrader", "export"),
@@ -27,14 +25,10 @@ COMMANDS = {
 
 def make_late(course: Course, size: int) -> None:
     """About three students in ten are late, and one in twenty has an extension."""
-    times = [
-        {"student": student_id(n), "timestamp": DUE + timedelta(hours=n % 100 - 70)}
-        for n in range(size)
-    ]
-    with course.gradebook() as gradebook:
-        theirs = submissions.c.student_id == bindparam("student")
-        gradebook.db.execute(update(submissions).where(theirs), times)
-        gradebook.db.commit()
+    with writing(course) as gradebook, gradebook.transaction():
+        for n in range(size):
+            time = DUE + timedelta(hours=n % 100 - 70)
+            gradebook.enter_submission(ASSIGNMENT, student_id(n), time)
     settings = {
         "time_zone": "UTC",
         "due": {ASSIGNMENT: str(DUE)},
@@ -53,7 +47,7 @@ def main() -> None:
     for size in sizes:
         with tempfile.TemporaryDirectory() as folder:
             course = new_course(Path(folder, "course"))
-            graded_class(course, Lesson(course.source_notebook(ASSIGNMENT)), size)
+            graded_class(course, course.lesson(ASSIGNMENT), size)
             make_late(course, size)
             seconds = (f"{timed(course.root, *command):.1f} s" for command in COMMANDS.values())
             print(f"| {size:,} | {' | '.join(seconds)} |", flush=True)

@@ -12,8 +12,6 @@ from pathlib import Path
 import psutil
 from classroom import enrol, new_course, timed
 
-from autograder.lesson import Lesson
-
 
 def megabytes_in_use() -> float:
     """By all the processes that this one started. A shared page counts once."""
@@ -27,7 +25,7 @@ def megabytes_in_use() -> float:
 def measure(folder: Path, assignment: str, size: int) -> str:
     course = new_course(folder)
     assignment = course.assignment(assignment)
-    enrol(course, Lesson(course.source_notebook(assignment)), size)
+    enrol(course, course.lesson(assignment), size)
     timed(folder, "linreg-course", "build", assignment)
     peak = 0.0
     with ThreadPoolExecutor(1) as pool:

@@ -16,7 +16,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from autograder.author.build import build
-from autograder.author.pupils import filled_in, model_answers
+from autograder.author.made_up import filled_in, model_answers
 from autograder.lesson import Lesson
 
 # Runs in the student's kernel. It moves each control through its range, as a hand would.
@@ -70,7 +70,7 @@ def main() -> None:
         course = new_course(Path(folder))
         build(course, course.assignments())
         for name in course.assignments():
-            print(measure(course.release / name, Lesson(course.source_notebook(name))), flush=True)
+            print(measure(course.release / name, course.lesson(name)), flush=True)
 
 
 if __name__ == "__main__":

@@ -5,12 +5,13 @@ import json
 
 import nbformat
 from nbformat.v4 import new_code_cell
+from nbgrader.api import Gradebook
 
 import tiny
-from autograder.author.pupils import filled_in, model_answers
+from autograder.author.made_up import filled_in, model_answers
 from autograder.lesson import grade_id
-from autograder.record.marks import read_marks
-from autograder.record.records import read_record
+from autograder.store.gradebook import reading
+from autograder.store.records import read_record
 
 FULL = 80  # the automatic points
 
@@ -40,8 +41,8 @@ def hand_in_files(course, student, files):
 
 
 def marks_of(course, student):
-    with course.gradebook() as gradebook:
-        return read_marks(gradebook, tiny.ASSIGNMENT, student)[student]
+    with reading(course) as gradebook:
+        return gradebook.marks(tiny.ASSIGNMENT, student)[student]
 
 
 def record_of(course, student):
@@ -56,9 +57,14 @@ def graded_notebook_of(course, student):
     return (course.autograded(student, tiny.ASSIGNMENT) / "tiny.ipynb").read_text(encoding="utf-8")
 
 
+def nbgraders_gradebook(course):
+    """The gradebook as nbgrader's own tools see it."""
+    return Gradebook(course.directory.db_url, course.directory.course_id)
+
+
 def mark_by_hand(course, student, name, score, comment=None):
     """As the formgrader does."""
-    with course.gradebook() as gradebook:
+    with nbgraders_gradebook(course) as gradebook:
         grade = gradebook.find_grade(name, "tiny", tiny.ASSIGNMENT, student)
         grade.manual_score, grade.needs_manual_grade = score, False
         if comment:

@@ -8,10 +8,10 @@ from hypothesis import settings
 
 import tiny
 from autograder.author.build import build
-from autograder.author.pupils import filled_in, hand_in, model_answers
-from autograder.batch import grade
+from autograder.author.made_up import filled_in, hand_in, model_answers
 from autograder.cli import main
 from autograder.course import Course
+from autograder.grade.batch import grade
 from autograder.lesson import Lesson
 
 os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])

@@ -125,4 +125,5 @@ def lay_out(folder):
     nbformat.write(notebook(), folder / "source" / ASSIGNMENT / "tiny.ipynb")
     (folder / "source" / f"{ASSIGNMENT}.bank.py").write_text(BANK)
     shutil.copytree(ROOT / "data", folder / "data")
-    shutil.copy(ROOT / "nbgrader_config.py", folder)
+    for settings in ROOT.glob("nbgrader_config.*"):
+        shutil.copy(settings, folder)

@@ -1,1 +1,1 @@
-"""What instructors run. A submission travels collect → repair → run → judge → record → report."""
+"""What instructors run. `docs/development.md` describes the layout."""

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 from jupyter_core.paths import jupyter_config_path
-from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
-from sqlalchemy.exc import DatabaseError
 from traitlets import TraitError
-from traitlets.config.loader import Config, PyFileConfigLoader
+from traitlets.config.loader import Config, JSONFileConfigLoader, PyFileConfigLoader
 
+from autograder import hooks
 from autograder.errors import UserError
+from autograder.lesson import Lesson
 from autograder.settings import Grading
 
 CONFIG_NAME = "nbgrader_config.py"
@@ -38,15 +38,7 @@ class Course:
                 f"There is no {CONFIG_NAME} in {folder}: go to your course's folder, "
                 "or make one with `linreg-course init DIR`."
             )
-        config = Config({"CourseDirectory": {"root": str(root)}})
-        # In nbgrader's order, so that both commands see the same settings.
-        for place in (*map(Path, reversed(jupyter_config_path())), root):
-            if (file := place / CONFIG_NAME).is_file():
-                try:
-                    loader = PyFileConfigLoader(str(file), log=logging.getLogger(__name__))
-                    config.merge(loader.load_config())
-                except Exception as error:
-                    raise UserError(f"{file} cannot be read: {error}.") from error
+        config = _read_settings(root)
         try:
             Grading(config=config)
             return cls(config)
@@ -74,6 +66,9 @@ class Course:
             raise UserError(f"{self.source / assignment} must hold one notebook; it has {names}.")
         return notebooks[0]
 
+    def lesson(self, assignment: str) -> Lesson:
+        return Lesson(self.source_notebook(assignment), self.config)
+
     def submitted(self, student: str, assignment: str) -> Path:
         return self._folder(self.directory.submitted_directory, student, assignment)
 
@@ -96,15 +91,6 @@ class Course:
         return sorted(student for student in students - excluded if not student.startswith("."))
 
     @contextlib.contextmanager
-    def gradebook(self) -> Iterator[Gradebook]:
-        course_id = self.directory.course_id or "default_course"
-        try:
-            with Gradebook(self.directory.db_url, course_id) as gradebook:
-                yield gradebook
-        except DatabaseError as error:
-            raise UserError(f"The gradebook cannot be used: {error.orig}.") from error
-
-    @contextlib.contextmanager
     def lock(self) -> Iterator[None]:
         """Keep other runs out. The operating system frees the lock however this process ends."""
         lock = FileLock(self.root / ".linreg.lock", timeout=0, is_singleton=True)
@@ -118,3 +104,19 @@ class Course:
             yield
         finally:
             lock.release()
+
+
+def _read_settings(root: Path) -> Config:
+    config = Config({"CourseDirectory": {"root": str(root)}})
+    loaders = {CONFIG_NAME: PyFileConfigLoader, hooks.FILE_NAME: JSONFileConfigLoader}
+    # In nbgrader's order, so that both commands see the same settings.
+    for place in (*map(Path, reversed(jupyter_config_path())), root):
+        for name, loader in loaders.items():
+            if (file := place / name).is_file():
+                try:
+                    config.merge(loader(str(file), log=logging.getLogger(__name__)).load_config())
+                except Exception as error:
+                    raise UserError(f"{file} cannot be read: {error}.") from error
+    if (found := config.LinregCourse.get("format", 1)) not in range(1, hooks.FORMAT + 1):
+        raise UserError(f"{root} has format {found!r}: it needs a newer linreg-course.")
+    return config

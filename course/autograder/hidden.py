@@ -6,6 +6,8 @@ import tempfile
 import warnings
 import zlib
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +33,26 @@ def hidden(case: str) -> Callable[[Callable[[np.random.Generator], None]], None]
             test(np.random.default_rng(seed))
 
     return run
+
+
+@dataclass
+class Submitter:
+    identifiers: frozenset[str] = frozenset()
+    doubts: list[str] = field(default_factory=list)
+
+
+# The grader sets this while it tests a submission.
+current_submitter: ContextVar[Submitter] = ContextVar("current_submitter")
+
+
+def submitter() -> frozenset[str]:
+    """The IDs by which the course knows the student, in lower case. Empty outside grading."""
+    return current_submitter.get(Submitter()).identifiers
+
+
+def needs_person(cause: str) -> None:
+    """Flag the submission, so that its scores count only once a person has looked."""
+    current_submitter.get(Submitter()).doubts.append(cause)
 
 
 def problem(rng: np.random.Generator, m: int, n: int, scale: float = 1) -> tuple[Array, ...]:

@@ -14,6 +14,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader import utils
 from nbgrader.preprocessors import ClearHiddenTests, ClearOutput, ClearSolutions
+from traitlets.config import Config
 
 from autograder.errors import UserError
 from autograder.files import digest
@@ -104,15 +105,17 @@ def _state_points(cells: list[NotebookNode]) -> None:
 
 
 class Lesson:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, config: Config | None = None) -> None:
+        self.path, self.config = path, config or Config()
         self.assignment = path.parent.name
         self.name = path.stem
         try:
             notebook = nbformat.v4.to_notebook_json(json.loads(path.read_bytes()))
             self.notebook: NotebookNode = ClearOutput().preprocess(notebook, {})[0]
-            released = ClearAnswers().preprocess(copy.deepcopy(self.notebook), {})[0]
-            self.released: NotebookNode = ClearHiddenTests().preprocess(released, {})[0]
+            released = copy.deepcopy(self.notebook)
+            for step in (ClearAnswers, ClearHiddenTests):
+                released, _ = step(config=self.config).preprocess(released, {})
+            self.released: NotebookNode = released
             self.exercises = self._read_exercises()
         except (ValueError, RuntimeError, SyntaxError, AttributeError, KeyError) as error:
             raise UserError(f"{path}: {error}") from error
@@ -131,6 +134,10 @@ class Lesson:
     @property
     def points(self) -> float:
         return sum(exercise.points for exercise in self.exercises.values())
+
+    @property
+    def automatic_points(self) -> float:
+        return sum(exercise.points for exercise in self.coded)
 
     @functools.cached_property
     def graded_cells(self) -> dict[str, float]:

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from autograder.author.starter import init
 from autograder.course import Course
-from autograder.record.marks import read_marks
+from autograder.store.gradebook import reading
 from browsing import open_page
 from classwork import configure, hand_in_files, marks_of
 from labserver import command, jupyterlab, open_notebook
@@ -95,8 +95,8 @@ def test_from_fetching_to_marking(tmp_path, cli, monkeypatch):
         page.locator("td.autograde a").click()
         expect(page.get_by_text("Successfully autograded")).to_be_visible()
 
-        with Course.open(folder).gradebook() as gradebook:
-            [(student, marks)] = read_marks(gradebook, ASSIGNMENT).items()
+        with reading(Course.open(folder)) as gradebook:
+            [(student, marks)] = gradebook.marks(ASSIGNMENT).items()
         assert (marks.score, marks.waiting) == (4, ["why_ones"])
         page.goto(address(f"formgrader/submissions/{marks.notebook_id}/"))
         expect(page.get_by_text("The ones carry the intercept.")).to_be_visible()

@@ -8,11 +8,20 @@ import nbformat
 import pytest
 
 import tiny
-from autograder.author.pupils import filled_in, hand_in, model_answers
+from autograder.author.made_up import filled_in, hand_in, model_answers
 from autograder.author.starter import init
 from autograder.course import Course
-from autograder.lesson import Lesson
-from classwork import FULL, add, cell, configure, editing, hand_in_files, marks_of, solved
+from classwork import (
+    FULL,
+    add,
+    cell,
+    configure,
+    editing,
+    hand_in_files,
+    marks_of,
+    nbgraders_gradebook,
+    solved,
+)
 
 
 def nbgrader(folder, *arguments):
@@ -80,8 +89,9 @@ def test_a_week_through_the_exchange(course, lesson, cli, tmp_path):
 def test_the_sources_grade_correctly_with_a_blank_configuration(tmp_path):
     init(tmp_path)
     (tmp_path / "nbgrader_config.py").write_text("")
+    (tmp_path / "nbgrader_config.json").unlink()
     course = Course.open(tmp_path)
-    lessons = [Lesson(course.source_notebook(name)) for name in course.assignments()]
+    lessons = [course.lesson(name) for name in course.assignments()]
     nbgrader(tmp_path, "generate_assignment", "*")
     for lesson in lessons:
         # The last function is left blank, which no other exercise depends on.
@@ -90,7 +100,7 @@ def test_the_sources_grade_correctly_with_a_blank_configuration(tmp_path):
             course, lesson, "a", filled_in(lesson, model_answers(lesson) | {blank.name: blank.stub})
         )
     nbgrader(tmp_path, "autograde", "*")
-    with course.gradebook() as gradebook:
+    with nbgraders_gradebook(course) as gradebook:
         for lesson in lessons:
             blank = [exercise for exercise in lesson.coded if exercise.kind == "function"][-1]
             expected = sum(exercise.points for exercise in lesson.coded) - blank.points

@@ -1,3 +1,4 @@
+import importlib.metadata
 import os
 import re
 import subprocess
@@ -5,8 +6,10 @@ import sys
 import tomllib
 import zipfile
 
+import grimp
 import yaml
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from tiny import ROOT
 
@@ -33,9 +36,17 @@ def test_the_pins_satisfy_the_project():
     assert [wanted for wanted in WANTED if pins[wanted.name] not in wanted.specifier] == []
 
 
-def test_students_helpers_never_import_the_instructors():
-    for file in (ROOT / "course" / "linreg").rglob("*.py"):
-        assert not re.search(r"(import|from) (autograder|nbgrader)", file.read_text()), file
+def test_every_imported_package_is_declared():
+    graph = grimp.build_graph(
+        "autograder", "linreg", include_external_packages=True, cache_dir=None
+    )
+    packages = {module.partition(".")[0] for module in graph.modules}
+    providers = importlib.metadata.packages_distributions()
+    imported = {
+        canonicalize_name(providers[package][0])
+        for package in packages - sys.stdlib_module_names - {"autograder", "linreg"}
+    }
+    assert imported <= {Requirement(line).name for line in PROJECT["dependencies"]}
 
 
 def test_a_wheel_is_enough_for_the_demo(tmp_path):

@@ -4,13 +4,12 @@ import itertools
 
 import pytest
 
-from autograder.author.bank import read_bank
-from autograder.author.pupils import filled_in, hand_in, model_answers
+from autograder.author.made_up import filled_in, hand_in, model_answers
 from autograder.author.starter import init
-from autograder.batch import grade
+from autograder.bank import read_bank
 from autograder.course import Course
-from autograder.judge.examiner import Examiner
-from autograder.lesson import Lesson
+from autograder.grade.batch import grade
+from autograder.grade.judge.lesson_tests import LessonTests
 
 HARD_CODED = {
     "01-features": {"rss": "def rss(H, y, theta):\n    return 6_299_409"},
@@ -42,7 +41,7 @@ def results(tmp_path_factory):
     init(folder := tmp_path_factory.mktemp("real"))
     course, written = Course.open(folder), {}
     for assignment in course.assignments():
-        lesson = Lesson(course.source_notebook(assignment))
+        lesson = course.lesson(assignment)
         bank = read_bank(lesson)
         students = {f"right-{i}": paper for i, paper in enumerate([{}, *papers(bank.right)])}
         students |= {f"wrong-{i}": paper for i, paper in enumerate(papers(bank.wrong))}
@@ -75,7 +74,7 @@ def test_exactly_the_wrong_answers_lose_points(results):
         assert losing <= wrong, standing.record.outcomes
         for spared in (e for e in lesson.coded if e.name in wrong - losing):
             # Only where two mistakes cancel, such as a gradient's sign and a step's.
-            examiner = Examiner(lesson)
+            examiner = LessonTests(lesson)
             together = examiner.answer(spared, "\n".join(paper.values()))
             assert examiner.first_failure(spared, together) is None
 

@@ -6,12 +6,11 @@ import re
 import nbformat
 import pytest
 
-from autograder.author.bank import read_bank
 from autograder.author.build import generate
-from autograder.author.leaks import leaks
+from autograder.author.release import leaks
 from autograder.author.verify import verify
+from autograder.bank import read_bank
 from autograder.course import Course
-from autograder.lesson import Lesson
 from tiny import ROOT
 
 COURSE = Course.open(ROOT)
@@ -19,7 +18,7 @@ COURSE = Course.open(ROOT)
 
 @pytest.fixture(scope="module", params=COURSE.assignments())
 def lesson(request):
-    return Lesson(COURSE.source_notebook(request.param))
+    return COURSE.lesson(request.param)
 
 
 def test_points_and_kinds_of_exercise(lesson):
@@ -45,7 +44,7 @@ def test_the_source_is_stored_executed_with_its_figures(lesson):
 
 
 def test_the_committed_release_is_current(lesson, tmp_path):
-    generate(COURSE, lesson.assignment, tmp_path)
+    generate(COURSE, lesson, tmp_path)
     fresh, committed = (
         json.loads((folder / lesson.assignment / lesson.path.name).read_bytes())
         for folder in (tmp_path, COURSE.release)

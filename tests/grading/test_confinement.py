@@ -9,7 +9,7 @@ import textwrap
 import pytest
 
 import autograder.hidden
-from autograder.run import launchers
+from autograder.grade.run import launchers
 from classwork import (
     FULL,
     add,
@@ -138,7 +138,7 @@ def test_grading_stops_where_the_machine_cannot_confine(course, lesson, cli, mon
 
 
 def test_an_installed_copy_is_closed_while_its_neighbours_are_open(tmp_path):
-    from autograder.run.confinement import _around, _instructor_packages
+    from autograder.grade.run.confinement import _around, _instructor_packages
 
     packages = tmp_path / "lib" / "python3.11" / "site-packages"
     for name in ("autograder", "numpy"):

@@ -5,8 +5,8 @@ import pytest
 from mishaps import CASES
 
 import tiny
-from autograder.batch import grade
 from autograder.course import Course
+from autograder.grade.batch import grade
 from classwork import (
     configure,
     contents,

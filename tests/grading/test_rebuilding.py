@@ -10,9 +10,9 @@ from mishaps import strip
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.utils import compute_checksum
 
-from autograder.author.pupils import WRITTEN, filled_in, model_answers
-from autograder.repair.reading import read_cells
-from autograder.repair.rebuild import Rebuilder
+from autograder.author.made_up import WRITTEN, filled_in, model_answers
+from autograder.grade.repair.reading import read_cells
+from autograder.grade.repair.rebuild import Rebuilder
 from classwork import add, cell, place, solved
 
 

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 import tiny
-from autograder.judge.verdicts import Judge
+from autograder.grade.judge.verdicts import Judge
 from classwork import (
     FULL,
     add,

@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 import tiny
-from autograder.batch import grade
 from autograder.course import Course
-from autograder.record.markup import safe_html
+from autograder.grade.batch import grade
+from autograder.pages.markup import safe_html
 from browsing import open_page
 from classwork import add, feedback_of, graded_notebook_of, hand_in_files, solved
 from scripted import scripted_notebook

@@ -21,8 +21,8 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
+from autograder.grade.judge.lesson_tests import LessonTests
 from autograder.hidden import SEED_VARIABLE
-from autograder.judge.examiner import Examiner
 from autograder.lesson import Lesson
 from linreg import capstone, datasets
 from linreg.checks.failures import Failure
@@ -88,7 +88,7 @@ def new_town_error(inputs):
 
 @pytest.fixture(scope="module")
 def examiner():
-    return Examiner(Lesson(ROOT / "source/05-housing/housing.ipynb"))
+    return LessonTests(Lesson(ROOT / "source/05-housing/housing.ipynb"))
 
 
 def test_the_supplied_table_is_the_file_without_b():

@@ -7,8 +7,8 @@ import zipfile
 from pathlib import Path
 
 import tiny
-from autograder.author.pupils import filled_in
-from autograder.lms.roster import read_people
+from autograder.author.made_up import filled_in
+from autograder.store.gradebook import reading
 from classwork import solved
 
 A = tiny.ASSIGNMENT
@@ -61,5 +61,5 @@ def handed_in(course, student):
 
 
 def people_of(course):
-    with course.gradebook() as gradebook:
-        return read_people(gradebook)
+    with reading(course) as gradebook:
+        return gradebook.people()

@@ -5,8 +5,10 @@ import pytest
 from downloading import WORKSHEET, A, download, people_of, rows_of, sheet, untouched, work, zipped
 
 import tiny
-from autograder.lms.renaming import rename
-from classwork import configure, mark_by_hand
+from autograder.lms.roster import rename
+from autograder.store.gradebook import writing
+from autograder.store.marks import Person
+from classwork import configure, mark_by_hand, nbgraders_gradebook
 
 
 def pages(path):
@@ -61,7 +63,7 @@ def test_export_waits_for_a_person_and_never_gives_a_stale_mark(graded_course, c
 
 
 def test_the_plain_table_and_fresh_feedback(graded_course, cli):
-    with graded_course.gradebook() as gradebook:
+    with nbgraders_gradebook(graded_course) as gradebook:
         gradebook.update_or_create_student("absent", last_name='=HYPERLINK("x"), Tëst')
     mark_by_hand(graded_course, "right", "why_ones", 12.5, "Half of it.")
     cli("export", A, "--allow-ungraded")
@@ -93,10 +95,9 @@ def test_the_plain_table_and_fresh_feedback(graded_course, cli):
 def test_feedback_is_named_after_the_download(graded_course, cli, name, page):
     # The student's graded notebook arrives again, under the system's name for it.
     student = "41" if "41" in name else "brightspace-5"
-    with graded_course.gradebook() as gradebook:
-        gradebook.add_student(student)
+    with writing(graded_course) as gradebook, gradebook.transaction():
+        gradebook.save_people([Person(student)])
         rename(graded_course, gradebook, {"right": student})
-        gradebook.db.commit()
     notebook = (graded_course.submitted(student, A) / "tiny.ipynb").read_bytes()
     cli("import", A, download({name: notebook}))
     cli("export", A, "--allow-ungraded")

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from autograder.errors import UserError
 from autograder.lms.filling import fill
-from autograder.lms.people import Person
 from autograder.lms.sheets import Sheet
-from autograder.report.spreadsheet import write_csv
+from autograder.lms.spreadsheet import write_csv
+from autograder.store.marks import Person
 
 SHEETS = {
     "Canvas": "Student,ID,SIS User ID,Section,Quiz (8),Tiny (9)\n,,,,,Manual Posting\n"

@@ -10,10 +10,9 @@ import pytest
 from downloading import A, download, handed_in, people_of, rows_of, work, zipped
 
 import tiny
-from autograder.collect import unpacking
-from autograder.collect.finding import submitted_at
-from autograder.lms import archives
+from autograder.lms import archives, unpacking
 from autograder.lms.times import local_time
+from autograder.store.folders import submitted_at
 from classwork import configure, contents
 
 NAME = "Tëst O'Stüdent"

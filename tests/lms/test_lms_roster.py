@@ -3,8 +3,8 @@ from datetime import datetime
 
 from downloading import WORKSHEET, A, download, handed_in, people_of, sheet, work
 
-from autograder.collect.finding import submitted_at
-from autograder.lms.people import Person
+from autograder.store.folders import submitted_at
+from autograder.store.marks import Person
 from classwork import configure
 
 CANVAS = [

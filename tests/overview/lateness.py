@@ -6,8 +6,10 @@ from sqlalchemy import update
 
 import tiny
 from autograder.course import Course
-from autograder.record.marks import submissions
-from autograder.record.standing import standings
+from autograder.store.deadlines import store_deadlines
+from autograder.store.gradebook import submissions, writing
+from autograder.store.standing import standings
+from classwork import nbgraders_gradebook
 
 DUE = {tiny.ASSIGNMENT: "2020-02-01 12:00"}
 
@@ -26,7 +28,7 @@ def extension(student, until):
 
 
 def submitted(course, **times):
-    with course.gradebook() as gradebook:
+    with nbgraders_gradebook(course) as gradebook:
         for student, time in times.items():
             theirs = update(submissions).where(submissions.c.student_id == student)
             gradebook.db.execute(theirs.values(timestamp=datetime.fromisoformat(time)))
@@ -34,11 +36,14 @@ def submitted(course, **times):
 
 
 def scores(course, lesson):
-    with course.gradebook() as gradebook:
-        return {s.student: s.marks.score for s in standings(course, gradebook, lesson) if s.marks}
+    """As `grade` and `export` work them out and store them."""
+    with writing(course) as gradebook:
+        marks = {s.student: s.marks for s in standings(course, gradebook, lesson) if s.marks}
+        store_deadlines(course, gradebook, lesson.assignment, marks.values())
+    return {student: each.score for student, each in marks.items()}
 
 
 def enrol(course, *students, **details):
-    with course.gradebook() as gradebook:
+    with nbgraders_gradebook(course) as gradebook:
         for student in students:
             gradebook.update_or_create_student(student, **details)

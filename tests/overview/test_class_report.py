@@ -2,10 +2,11 @@ import pytest
 from lateness import enrol, set_deadlines, submitted
 
 import tiny
-from autograder.author.pupils import hand_in
-from autograder.record.standing import State, standings
-from autograder.report import class_report_figures as figures
-from autograder.report.class_report import write_report
+from autograder.author.made_up import hand_in
+from autograder.pages import class_report_figures as figures
+from autograder.pages.class_report import write_report
+from autograder.store.gradebook import reading
+from autograder.store.standing import State, standings
 from browsing import open_page
 from classwork import mark_by_hand, solved
 
@@ -13,7 +14,7 @@ MEAN = "That is the mean of the squares: RSS is their sum."
 
 
 def marked(course, lesson):
-    with course.gradebook() as gradebook:
+    with reading(course) as gradebook:
         everyone = standings(course, gradebook, lesson)
     return [s for s in everyone if s.state in (State.DONE, State.WAITING)]
 

@@ -11,9 +11,8 @@ from traitlets.config import Config
 import tiny
 from autograder.course import Course
 from autograder.errors import UserError
-from autograder.record.dates import read_time
-from autograder.record.deadlines import course_zone
-from autograder.record.policy import Policy, read_policy
+from autograder.store.dates import read_time
+from autograder.store.policy import Policy, read_policy
 
 NEW_YORK = ZoneInfo("America/New_York")
 
@@ -109,8 +108,8 @@ def test_a_setting_that_would_be_ignored_is_refused(with_settings, sections):
 
 
 def test_the_zone_is_optional_and_can_have_any_letter_case(with_settings):
-    assert course_zone(with_settings()) is None
-    assert course_zone(with_settings(Deadlines={"time_zone": "america/new york"})) == NEW_YORK
+    assert read_policy(with_settings()).zone is None
+    assert read_policy(with_settings(Deadlines={"time_zone": "america/new york"})).zone == NEW_YORK
 
 
 def test_the_examples_in_the_configuration_work(tmp_path):

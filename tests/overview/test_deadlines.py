@@ -4,14 +4,13 @@ from datetime import datetime, timedelta
 
 import pytest
 from lateness import enrol, extension, scores, set_deadlines, submitted
-from sqlalchemy import event
 
 import tiny
-from autograder.author.pupils import hand_in
+from autograder.author.made_up import hand_in
 from autograder.errors import UserError
-from autograder.record.deadlines import apply_deadlines
-from autograder.record.marks import read_marks
-from classwork import feedback_of, mark_by_hand, marks_of, solved
+from autograder.store.deadlines import penalised_marks, store_deadlines
+from autograder.store.gradebook import writing
+from classwork import contents, feedback_of, mark_by_hand, marks_of, nbgraders_gradebook, solved
 
 
 @pytest.fixture
@@ -23,7 +22,7 @@ def late(graded_course):
 
 def stored(course):
     """What nbgrader itself reads: the due date, and the extension and penalty of `right`."""
-    with course.gradebook() as gradebook:
+    with nbgraders_gradebook(course) as gradebook:
         work = gradebook.find_submission(tiny.ASSIGNMENT, "right")
         return work.assignment.duedate, work.extension, work.late_submission_penalty
 
@@ -66,12 +65,12 @@ def test_an_extension_can_come_first_and_feedback_follows_it(graded_course, less
 
 def test_one_students_marks_leave_the_others_alone(late, lesson):
     submitted(late, partly="2020-02-01 13:00")
-    with late.gradebook() as gradebook:
-        apply_deadlines(late, gradebook, lesson, {})
+    with writing(late) as gradebook:
+        store_deadlines(late, gradebook, tiny.ASSIGNMENT)
         assert stored(late) == (datetime(2020, 2, 1, 12), None, 0)
         for student, penalty in (("right", 16), ("partly", 5)):
-            marks = read_marks(gradebook, tiny.ASSIGNMENT, student)
-            apply_deadlines(late, gradebook, lesson, marks)
+            marks = penalised_marks(late, gradebook, tiny.ASSIGNMENT, student)
+            store_deadlines(late, gradebook, tiny.ASSIGNMENT, marks.values())
             assert marks[student].penalty == penalty
     assert marks_of(late, "right").penalty == 16
 
@@ -79,18 +78,22 @@ def test_one_students_marks_leave_the_others_alone(late, lesson):
 def test_nothing_is_written_when_nothing_has_changed(late, lesson):
     late = set_deadlines(late, extensions=extension("right", "2020-02-02 12:00"))
     scores(late, lesson)
-    note = late.records / f"{tiny.ASSIGNMENT}.deadlines.json"
-    verbs, written = set(), note.stat().st_mtime_ns
-    with late.gradebook() as gradebook:
-        event.listen(gradebook.engine, "before_cursor_execute", lambda *a: verbs.add(a[2][:6]))
-        apply_deadlines(late, gradebook, lesson, read_marks(gradebook, tiny.ASSIGNMENT))
-    assert verbs == {"SELECT"}
-    assert note.stat().st_mtime_ns == written
+    files = late.records / f"{tiny.ASSIGNMENT}.deadlines.json", late.root / "gradebook.db"
+    written = [file.stat().st_mtime_ns for file in files]
+    scores(late, lesson)
+    assert [file.stat().st_mtime_ns for file in files] == written
+
+
+def test_reading_never_writes(late, cli, tmp_path):
+    before = contents(late.root)
+    assert "right: 2 days, penalty 16" in cli("status")
+    cli("report", "tiny", "--output", tmp_path)
+    assert contents(late.root) == before
 
 
 def test_dates_set_with_nbgraders_tools_count_and_stay(late, lesson):
     late = set_deadlines(late, due={})
-    with late.gradebook() as gradebook:
+    with nbgraders_gradebook(late) as gradebook:
         gradebook.update_or_create_assignment(tiny.ASSIGNMENT, duedate="2020-01-30 12:00:00 UTC")
         gradebook.grant_extension(tiny.ASSIGNMENT, "right", days=1)
     for _ in range(2):
@@ -100,19 +103,19 @@ def test_dates_set_with_nbgraders_tools_count_and_stay(late, lesson):
 
 def test_two_due_dates_are_refused_until_one_is_cleared(late, lesson):
     scores(late, lesson)
-    with late.gradebook() as gradebook:
+    with nbgraders_gradebook(late) as gradebook:
         gradebook.update_or_create_assignment(tiny.ASSIGNMENT, duedate="2020-02-05 12:00:00 UTC")
     with pytest.raises(UserError, match="2020-02-01 12:00 UTC .* but 2020-02-05 12:00 UTC"):
         scores(late, lesson)
     assert scores(set_deadlines(late, due={}), lesson)["right"] == 80
     assert stored(late)[0] == datetime(2020, 2, 5, 12)
-    with late.gradebook() as gradebook:
+    with nbgraders_gradebook(late) as gradebook:
         gradebook.update_or_create_assignment(tiny.ASSIGNMENT, duedate=None)
     assert scores(set_deadlines(late), lesson)["right"] == 64
 
 
 def test_two_extensions_are_refused_until_they_agree(late, lesson):
-    with late.gradebook() as gradebook:
+    with nbgraders_gradebook(late) as gradebook:
         gradebook.grant_extension(tiny.ASSIGNMENT, "right", days=3)
     with pytest.raises(UserError, match="but 2020-02-04 12:00 UTC was set with nbgrader"):
         scores(set_deadlines(late, extensions=extension("right", "2020-02-02")), lesson)
@@ -132,7 +135,7 @@ def test_two_extensions_are_refused_until_they_agree(late, lesson):
 def test_a_mistaken_extension_is_refused_and_costs_nothing(late, cli, settings, cause):
     set_deadlines(late, **settings)
     assert cause in cli("grade", status=1)
-    assert marks_of(late, "right").penalty is None
+    assert marks_of(late, "right").penalty == 0
 
 
 def test_an_extension_may_wait_for_its_student(late, lesson):

@@ -3,14 +3,14 @@ import shutil
 import subprocess
 
 import pytest
-from lateness import enrol, set_deadlines, submitted
+from lateness import enrol, scores, set_deadlines, submitted
 from nbgrader.apps import ExportApp
 from nbgrader.plugins import CsvExportPlugin
 
 import tiny
-from autograder.author.pupils import hand_in
-from autograder.report.nbgrader_export import SafeCsvExport
-from classwork import solved
+from autograder.author.made_up import hand_in
+from autograder.plugins.export import SafeCsvExport
+from classwork import nbgraders_gradebook, solved
 
 SCORES = ("raw_score", "late_submission_penalty", "score")
 
@@ -23,7 +23,7 @@ def read(path):
 def exported(course, plugin=SafeCsvExport, **options):
     app = ExportApp(config=course.config)
     app.coursedir = course.directory
-    with course.gradebook() as gradebook:
+    with nbgraders_gradebook(course) as gradebook:
         plugin(parent=app, **options).export(gradebook)
     return read(course.root / "grades.csv")
 
@@ -32,7 +32,9 @@ def test_it_agrees_with_nbgraders_own_export_but_for_the_flagged(graded_course):
     enrol(graded_course, "absent", last_name="Absent", email="absent@example.org")
     submitted(graded_course, right="2020-02-02 13:00")
     course = set_deadlines(graded_course)
-    ours, stock = exported(course), exported(course, CsvExportPlugin)
+    ours = exported(course)
+    scores(course, course.lesson(tiny.ASSIGNMENT))  # nbgrader reads the stored penalties
+    stock = exported(course, CsvExportPlugin)
     assert [ours["right"][column] for column in SCORES] == ["80.0", "16.0", "64.0"]
     assert [*ours["right"]] == [*stock["right"]]
     assert stock["broken"]["score"] == "0.0"

@@ -3,7 +3,7 @@ import shutil
 from lateness import enrol, extension, set_deadlines, submitted
 
 import tiny
-from autograder.author.pupils import hand_in
+from autograder.author.made_up import hand_in
 from classwork import editing, mark_by_hand, solved
 
 

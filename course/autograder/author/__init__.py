@@ -1,1 +1,1 @@
-"""Writing the course: releases, the bank of known answers, and the proof of the tests."""
+"""Writing a course: laying it out, building its releases and proving its tests."""

@@ -1,65 +1,44 @@
-"""Generating the releases, with nbgrader, without ever leaving half of one."""
+"""Generating the releases, without ever leaving half of one."""
 
-import copy
-import logging
 import shutil
 import zipfile
 from pathlib import Path
 
-from nbgrader.converters import GenerateAssignment, NbGraderException
-from nbgrader.coursedir import CourseDirectory
+import nbformat
 
+from autograder.author.release import release_notebook, student_files
 from autograder.course import Course
-from autograder.errors import UserError
+from autograder.files import write_whole
 from autograder.lesson import Lesson
-from autograder.record.deadlines import apply_deadlines
-from autograder.record.registry import register
+from autograder.store.deadlines import store_deadlines
+from autograder.store.gradebook import writing
 
 
 def build(course: Course, assignments: list[str]) -> list[Path]:
     """Replace these releases, or none if any fails. Returns their zips."""
-    with course.lock():
+    with writing(course) as gradebook:
         staging = course.root / ".build-release"
         shutil.rmtree(staging, ignore_errors=True)
         try:
-            lessons = [Lesson(course.source_notebook(assignment)) for assignment in assignments]
-            for assignment in assignments:
-                generate(course, assignment, staging)
-            with course.gradebook() as gradebook:
+            with gradebook.transaction():
+                lessons = [course.lesson(assignment) for assignment in assignments]
                 for lesson in lessons:
-                    register(gradebook, lesson)
-                    apply_deadlines(course, gradebook, lesson, {})
+                    generate(course, lesson, staging)
+                for lesson in lessons:
+                    gradebook.register(lesson)
+            for assignment in assignments:
+                store_deadlines(course, gradebook, assignment)
             course.release.mkdir(exist_ok=True)
             return [_publish(course, assignment, staging) for assignment in assignments]
         finally:
             shutil.rmtree(staging, ignore_errors=True)
 
 
-class _Generate(GenerateAssignment):
-    """Remembers why it failed, which nbgrader only logs."""
-
-    cause = ""
-
-    def convert_single_notebook(self, notebook_filename: str) -> None:
-        try:
-            super().convert_single_notebook(notebook_filename)
-        except Exception as error:
-            self.cause = str(error)
-            raise
-
-
-def generate(course: Course, assignment: str, folder: Path) -> None:
-    """Write the release to `folder/assignment`, leaving the gradebook alone."""
-    config = copy.deepcopy(course.config)  # the converter adds to it
-    directory = CourseDirectory(
-        config=config, assignment_id=assignment, release_directory=str(folder)
-    )
-    silent = logging.Logger(__name__, logging.CRITICAL)
-    converter = _Generate(directory, config=config, no_database=True, log=silent)
-    try:
-        converter.start()
-    except NbGraderException as error:
-        raise UserError(f"{assignment} was not built. {converter.cause or error}") from error
+def generate(course: Course, lesson: Lesson, folder: Path) -> None:
+    """Write the release to `folder/ASSIGNMENT`."""
+    notebook = nbformat.writes(release_notebook(lesson)) + "\n"
+    for name, content in {**student_files(course, lesson), lesson.path.name: notebook}.items():
+        write_whole(folder / lesson.assignment / name, content)
 
 
 def _publish(course: Course, assignment: str, staging: Path) -> Path:

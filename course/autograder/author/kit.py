@@ -4,37 +4,14 @@ import json
 from pathlib import Path
 
 import linreg
-from autograder.author.bank import read_bank, symptoms
-from autograder.judge.examiner import Examiner
+from autograder.bank import read_bank
+from autograder.grade.judge.lesson_tests import LessonTests
 from autograder.lesson import Lesson
 from linreg.checks import manifest
 from linreg.checks.visible import VISIBLE
 
 PACKAGES = ["jupyterlab", "ipywidgets", "matplotlib", "numpy", "pandas", "scikit-learn", "seaborn"]
-START_PAGE = """\
-# {title}
-
-Keep this folder whole: `{notebook}` needs the `linreg` and `data` folders beside it.
-It takes Python 3.11 or later and, once the packages are installed, no network.
-
-1. Unpack the zip, open a terminal in this folder, and install the packages in one of two ways.
-
-   With pip (on Windows, the second line is `.venv\\Scripts\\activate`):
-
-       python -m venv .venv
-       source .venv/bin/activate
-       python -m pip install -r requirements.txt
-
-   With conda:
-
-       conda env create -f environment.yml
-       conda activate linreg
-
-2. Run `jupyter lab {notebook}` and work from the top. The check under each exercise
-   answers at once.
-3. Before you hand in, choose *Kernel > Restart Kernel and Run All Cells*, read the table at the
-   end, and save. Hand in `{notebook}` alone.
-"""
+START_PAGE = Path(__file__).with_name("templates") / "start_page.md"
 
 
 def kit(lesson: Lesson, data: Path) -> dict[str, bytes]:
@@ -48,7 +25,9 @@ def kit(lesson: Lesson, data: Path) -> dict[str, bytes]:
     conda = "".join(f"  - {package}\n" for package in ["python>=3.11", *PACKAGES])
     texts = {
         f"linreg/checks/{manifest.FILE_NAME}": json.dumps(_manifest(lesson), ensure_ascii=False),
-        "README.md": START_PAGE.format(title=lesson.title, notebook=lesson.path.name),
+        "README.md": START_PAGE.read_text("utf-8").format(
+            title=lesson.title, notebook=lesson.path.name
+        ),
         "requirements.txt": "\n".join(PACKAGES) + "\n",
         "environment.yml": f"name: linreg\nchannels:\n  - conda-forge\ndependencies:\n{conda}",
     }
@@ -56,11 +35,11 @@ def kit(lesson: Lesson, data: Path) -> dict[str, bytes]:
 
 
 def _manifest(lesson: Lesson) -> dict[str, manifest.Entry]:
-    examiner, bank = Examiner(lesson), read_bank(lesson)
+    tests, bank = LessonTests(lesson), read_bank(lesson)
     entries: dict[str, manifest.Entry] = {}
     for name, exercise in lesson.exercises.items():
         # Symptoms on hidden inputs, and wrong answers to concept questions, stay secret.
-        known = symptoms(examiner, bank, exercise) if exercise.kind == "function" else []
+        known = tests.symptoms(bank, exercise) if exercise.kind == "function" else []
         visible = [symptom for symptom in known if symptom["case"] == VISIBLE]
         entries[name] = {"kind": exercise.kind, "points": exercise.points, "symptoms": visible}
     return entries

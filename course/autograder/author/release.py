@@ -1,35 +1,63 @@
-"""nbgrader preprocessors that make a release stand alone and keep its secrets."""
+"""What students get of an assignment, and the proof that it holds no secret."""
 
+import copy
+import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
-from nbgrader.preprocessors import NbGraderPreprocessor
+from nbformat import NotebookNode, ValidationError
+from nbgrader.preprocessors import CheckCellMetadata, ComputeChecksums, LockCells
 from nbgrader.utils import find_all_files
 
 from autograder.author.kit import kit
-from autograder.author.leaks import leaks
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.lesson import Lesson
 
+MARKER = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
+SHORTEST = 24  # characters, not counting spaces: shorter lines recur by chance
+
+
+def release_notebook(lesson: Lesson) -> NotebookNode:
+    notebook = copy.deepcopy(lesson.released)
+    try:
+        for step in (LockCells, ComputeChecksums, CheckCellMetadata):
+            notebook, _ = step(config=lesson.config).preprocess(notebook, {})
+    except ValidationError as error:
+        raise UserError(f"{lesson.path}: {error.message}") from error
+    # What one machine's kernel recorded would make the release differ from machine to machine.
+    kernel = notebook.metadata.kernelspec
+    notebook.metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
+    return notebook
+
 
 def student_files(course: Course, lesson: Lesson) -> dict[str, bytes]:
-    """The kit, provided that neither it, the notebook nor a file beside it holds a secret."""
-    files = kit(lesson, course.root / "data")
-    beside = find_all_files(str(lesson.path.parent), [*course.directory.ignore, lesson.path.name])
-    everything = files | {name: Path(name).read_bytes() for name in beside}
-    texts = {name: content.decode(errors="replace") for name, content in everything.items()}
+    """The files that go beside the notebook, provided that neither they nor it hold a secret."""
+    folder = lesson.path.parent
+    beside = map(Path, find_all_files(str(folder), [*course.directory.ignore, "*.ipynb"]))
+    files = {file.relative_to(folder).as_posix(): file.read_bytes() for file in beside}
+    files |= kit(lesson, course.root / "data")
+    texts = {name: content.decode(errors="replace") for name, content in files.items()}
     texts[lesson.path.name] = "\n".join(cell.source for cell in lesson.released.cells)
     if found := list(leaks(lesson, texts)):
         raise UserError(f"The release of {lesson.assignment} would leak: {'; '.join(found)}.")
     return files
 
 
-class AddKit(NbGraderPreprocessor):
-    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        course = Course(self.config, self.parent.parent.coursedir)
-        lesson = Lesson(course.source_notebook(resources["nbgrader"]["assignment"]))
-        resources["outputs"] = student_files(course, lesson)  # nbconvert writes these out
-        # What one machine's kernel recorded would make the release differ from machine to machine.
-        nb.metadata = {"kernelspec": nb.metadata.kernelspec, "language_info": {"name": "python"}}
-        return nb, resources
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def leaks(lesson: Lesson, files: Mapping[str, str]) -> Iterator[str]:
+    """A sentence for each marker, solution line or rubric line in `files`, which are by name."""
+    secrets = {}
+    for exercise in lesson.exercises.values():
+        stub = _squeezed(exercise.stub)
+        for line in exercise.solution.split("\n"):
+            secret = _squeezed(line.strip().removeprefix("return "))
+            if len(secret) >= SHORTEST and secret not in stub and "import " not in line:
+                secrets[secret] = f"a line of the answer to {exercise.name}: {line.strip()}"
+    for name, text in files.items():
+        yield from (f"{name} holds BEGIN {kind}" for kind in sorted({*MARKER.findall(text)}))
+        squeezed = _squeezed(text)
+        yield from (f"{name} holds {what}" for line, what in secrets.items() if line in squeezed)

@@ -4,30 +4,9 @@ import shutil
 from pathlib import Path
 
 import linreg
+from autograder import hooks
 from autograder.course import CONFIG_NAME
 from autograder.errors import UserError
-
-IGNORED = """\
-# Students' work and marks
-/submitted/
-/autograded/
-/feedback/
-/records/
-/reports/
-/gradebook.db*
-/*.csv
-/*.zip
-
-# Made by `linreg-course build`
-/release/*/*
-!/release/*/*.ipynb
-/release/*.zip
-
-__pycache__/
-.ipynb_checkpoints/
-.linreg.lock
-.nbgrader.log
-"""
 
 
 def init(folder: Path) -> None:
@@ -41,5 +20,6 @@ def init(folder: Path) -> None:
     shutil.copytree(origin / "source", folder / "source", ignore=clutter)
     shutil.copytree(data, folder / "data", ignore=clutter)
     shutil.copyfile(origin / CONFIG_NAME, folder / CONFIG_NAME)
+    hooks.install(folder)
     (folder / "submitted").mkdir()
-    (folder / ".gitignore").write_text(IGNORED, encoding="utf-8")
+    shutil.copyfile(package / "author" / "templates" / "gitignore", folder / ".gitignore")

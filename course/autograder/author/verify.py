@@ -3,14 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from autograder.author.bank import Bank, read_bank, symptoms
 from autograder.author.mutants import mutants
 from autograder.author.release import student_files
+from autograder.bank import Bank, read_bank
 from autograder.course import Course
 from autograder.errors import UserError
+from autograder.grade.judge.lesson_tests import LessonTests, variable
 from autograder.hidden import SEED_VARIABLE
-from autograder.judge.examiner import Examiner, variable
-from autograder.lesson import Exercise, Lesson
+from autograder.lesson import Exercise
 from linreg.checks.diagnosis import diagnose
 from linreg.checks.visible import VISIBLE
 
@@ -41,15 +41,15 @@ class Proof:
 
 
 def verify(course: Course, assignment: str, seeds: int = 3, mutate: bool = False) -> Proof:
-    lesson = Lesson(course.source_notebook(assignment))
-    examiner, bank, proof = Examiner(lesson), read_bank(lesson), Proof(assignment)
+    lesson = course.lesson(assignment)
+    tests, bank, proof = LessonTests(lesson), read_bank(lesson), Proof(assignment)
     for exercise in lesson.coded:
-        _blank_earns_nothing(examiner, exercise, proof)
-        _verdicts_hold(examiner, bank, exercise, seeds, proof)
+        _blank_earns_nothing(tests, exercise, proof)
+        _verdicts_hold(tests, bank, exercise, seeds, proof)
         if exercise.kind == "function":
-            _mistakes_are_named(examiner, bank, exercise, proof)
+            _mistakes_are_named(tests, bank, exercise, proof)
             if mutate:
-                _mutants_are_caught(examiner, bank, exercise, proof)
+                _mutants_are_caught(tests, bank, exercise, proof)
     try:
         student_files(course, lesson)
     except UserError as leak:
@@ -57,29 +57,29 @@ def verify(course: Course, assignment: str, seeds: int = 3, mutate: bool = False
     return proof
 
 
-def _blank_earns_nothing(examiner: Examiner, exercise: Exercise, proof: Proof) -> None:
-    blank = examiner.answer(exercise, exercise.stub)
+def _blank_earns_nothing(tests: LessonTests, exercise: Exercise, proof: Proof) -> None:
+    blank = tests.answer(exercise, exercise.stub)
     if not exercise.tests:
         proof.faults.append(f"{exercise.name} has no test cell.")
     for test in exercise.tests:
-        if examiner.run(exercise, test, blank) is None:
+        if tests.run(exercise, test, blank) is None:
             proof.faults.append(f"{test.id} passes the untouched answer.")
 
 
 def _verdicts_hold(
-    examiner: Examiner, bank: Bank, exercise: Exercise, seeds: int, proof: Proof
+    tests: LessonTests, bank: Bank, exercise: Exercise, seeds: int, proof: Proof
 ) -> None:
     name = exercise.name
     answers = [(True, exercise.solution, "the model solution")]
     answers += [(True, a.source, a.text) for a in bank.right if a.exercise == name]
     answers += [(False, a.source, a.text) for a in bank.wrong if a.exercise == name]
     if all(right for right, _, _ in answers):
-        proof.remarks.append(f"{name} has no wrong answer in {examiner.lesson.bank_path.name}.")
+        proof.remarks.append(f"{name} has no wrong answer in {tests.lesson.bank_path.name}.")
     for right, source, text in answers:
         proof.counts["right" if right else "wrong"] += 1
         for seed in range(seeds):
             with variable(SEED_VARIABLE, str(seed)):
-                failure = examiner.first_failure(exercise, examiner.answer(exercise, source))
+                failure = tests.first_failure(exercise, tests.answer(exercise, source))
             if right and failure:
                 proof.faults.append(
                     f"{name} ({text}) fails {failure.case!r}, seed {seed}: {failure}"
@@ -92,11 +92,11 @@ def _verdicts_hold(
             proof.counts["accepted" if right else "caught"] += 1
 
 
-def _mistakes_are_named(examiner: Examiner, bank: Bank, exercise: Exercise, proof: Proof) -> None:
-    known = symptoms(examiner, bank, exercise)
+def _mistakes_are_named(tests: LessonTests, bank: Bank, exercise: Exercise, proof: Proof) -> None:
+    known = tests.symptoms(bank, exercise)
     for answer in (a for a in bank.wrong if a.exercise == exercise.name):
         proof.counts["wrong functions"] += 1
-        failure = examiner.first_failure(exercise, examiner.answer(exercise, answer.source))
+        failure = tests.first_failure(exercise, tests.answer(exercise, answer.source))
         if failure is None:
             continue
         message = diagnose(failure, known)
@@ -111,13 +111,13 @@ def _mistakes_are_named(examiner: Examiner, bank: Bank, exercise: Exercise, proo
             proof.remarks.append(f"only hidden tests name this in {exercise.name}: {answer.text}")
 
 
-def _mutants_are_caught(examiner: Examiner, bank: Bank, exercise: Exercise, proof: Proof) -> None:
+def _mutants_are_caught(tests: LessonTests, bank: Bank, exercise: Exercise, proof: Proof) -> None:
     excused = {change for name, change in bank.equivalent if name == exercise.name}
     survivors = set()
     for change, source in mutants(exercise.solution).items():
         proof.counts["mutants"] += 1
         try:
-            survived = not examiner.first_failure(exercise, examiner.answer(exercise, source))
+            survived = not tests.first_failure(exercise, tests.answer(exercise, source))
         except UserError:  # the mutant's cell does not even run
             survived = False
         if not survived:

@@ -1,1 +1,1 @@
-"""What learning management systems hand out and take back: downloads, class lists and sheets."""
+"""Importing an LMS's downloads, and exporting marks and feedback for it."""

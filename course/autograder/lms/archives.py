@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from autograder.collect.finding import is_hidden_folder
 from autograder.errors import UserError
+from autograder.store.folders import is_hidden_folder
 
 MOST_FILES = 250_000
 MOST_GIGABYTES = 10

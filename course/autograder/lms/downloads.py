@@ -3,10 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from autograder.collect.finding import is_hidden_folder, is_notebook
 from autograder.lms.archives import Entry, Refused, is_clutter, is_system_file
 from autograder.lms.layouts import LAYOUTS, Items, Label
-from autograder.lms.people import Person, checked_id, names_agree
+from autograder.lms.people import checked_id, names_agree
+from autograder.store.folders import is_hidden_folder, is_notebook
+from autograder.store.marks import Person
 
 PLAIN = "plain"
 
@@ -72,13 +73,14 @@ def _recognise(
         if len(folders) != 1:
             break
         files = [entry for entry in visible[folders[0]] if len(entry.parts) > depth + 1]
-    # Below a lone folder, several folders of work are a class, unless they are one student's.
+    # No system's names were found. The innermost level is a class if several of its folders hold
+    # work. It is one student's if a notebook lies loose, or its folders are named for assignments.
     worked = [name for name in folders if _has_work(visible[name])]
     loose = any(is_notebook(name) for above, _ in levels for name in above)
     if len(worked) < 2 or loose or set(worked) & set(assignments):
         depth = 0
     visible, folders = levels[depth]
-    # Several folders and no work in any: some other folder, such as one student's release.
+    # If none of several folders holds work, they are not students' folders.
     if len(folders) > 1 and not any(_has_work(visible[name]) for name in folders):
         folders = []
     folders = [name for name in folders if name not in assignments]

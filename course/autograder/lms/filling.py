@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from autograder.errors import UserError
 from autograder.lesson import Lesson
 from autograder.lms.columns import choose_column, decimal_sign, maximum
-from autograder.lms.matching import match
-from autograder.lms.people import Person
+from autograder.lms.sheet_rows import match
 from autograder.lms.sheets import Sheet
+from autograder.store.marks import Person
 
 EXCUSED = {"ex", "excused", "exempt", "n/a"}  # a mark would undo the instructor's decision
 
@@ -29,13 +29,13 @@ def fill(
     sheet: Sheet,
     lesson: Lesson,
     scores: Mapping[Person, float | None],
-    ties: Mapping[str, str],
+    aliases: Mapping[str, str],
     wanted_column: str | None,
 ) -> Filled:
     """`scores` holds everyone who has submitted, with None where there is no mark to give."""
     table, column = sheet.table, choose_column(sheet, lesson, wanted_column)
     filled, sign = Filled(column.header, maximum(sheet, column)), decimal_sign(sheet, column)
-    matches = match(sheet, [*scores], ties)
+    matches = match(sheet, [*scores], aliases)
     if not matches.rows:
         raise UserError(
             f"None of the students who submitted, such as {next(iter(scores))}, is in "

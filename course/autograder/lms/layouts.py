@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from autograder.lms.archives import Entry
-from autograder.lms.people import BRIGHTSPACE_PREFIX, Person, moodle_id, named
+from autograder.lms.people import BRIGHTSPACE_PREFIX, moodle_id, named
 from autograder.lms.times import local_time
+from autograder.store.marks import Person
 
 Items = dict[str, list[Entry]]  # each file or folder at the top of a download, with what it holds
 

@@ -2,28 +2,11 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
 
 from autograder.errors import UserError
+from autograder.store.marks import Person
 
 BRIGHTSPACE_PREFIX = "brightspace-"
-
-
-class Person(NamedTuple):
-    """A row of nbgrader's student table."""
-
-    id: str
-    first_name: str | None = None
-    last_name: str | None = None
-    email: str | None = None
-    lms_user_id: str | None = None
-
-    @property
-    def name(self) -> str:
-        return " ".join(filter(None, (self.first_name, self.last_name)))
-
-    def __str__(self) -> str:
-        return f"{self.id} ({self.name})" if self.name else self.id
 
 
 def named(student: str, full_name: str) -> Person:

@@ -1,33 +1,27 @@
-"""The class list in nbgrader's student table, and the ties from provisional IDs to students."""
+"""The class list, and the aliases that say which student a provisional ID stands for."""
 
-import json
+import contextlib
+import os
+import shutil
 from collections import Counter
-
-from nbgrader.api import Gradebook
-from sqlalchemy import bindparam, insert, select, update
+from dataclasses import replace
 
 from autograder.course import Course
-from autograder.files import write_whole
-from autograder.lms.matching import Matches, match, match_brightspace
-from autograder.lms.people import BRIGHTSPACE_PREFIX, Person, checked_id, is_provisional
-from autograder.lms.renaming import clashes, rename
+from autograder.lms.people import BRIGHTSPACE_PREFIX, checked_id, is_provisional
+from autograder.lms.sheet_rows import Matches, match, match_brightspace
 from autograder.lms.sheets import Row, Sheet
-from autograder.record.marks import students
+from autograder.store.gradebook import Gradebook
+from autograder.store.marks import Person
+from autograder.store.records import (
+    history_folder,
+    read_aliases,
+    read_record,
+    record_path,
+    write_aliases,
+    write_record,
+)
 
-FORMAT = 1
-TIES = "imports/ties.json"
 CANVAS_PREVIEW = "Test Student"  # the account behind Canvas's Student View
-
-
-def read_people(gradebook: Gradebook) -> dict[str, Person]:
-    return {
-        row.id: Person(*row) for row in gradebook.db.execute(select(students.c[Person._fields]))
-    }
-
-
-def read_ties(course: Course) -> dict[str, str]:
-    path = course.records / TIES
-    return json.loads(path.read_bytes())["ties"] if path.exists() else {}
 
 
 class Roster:
@@ -35,8 +29,8 @@ class Roster:
 
     def __init__(self, course: Course, gradebook: Gradebook) -> None:
         self.course, self.gradebook = course, gradebook
-        self.people, self.ties = read_people(gradebook), read_ties(course)
-        self.tied_by_name: list[str] = []
+        self.people, self.aliases = gradebook.people(), read_aliases(course)
+        self.found_by_name: list[str] = []
         self.rows: dict[str, Row] = {}  # of the sheet, by student
         self._assignments = course.assignments()
 
@@ -52,21 +46,21 @@ class Roster:
                 self.people[person.id] = _merged(known or person, person)
         if sheet:
             self._take(sheet)
-        self._tie_to_known()
-        for provisional in self.ties.keys() & self.people.keys():
-            person, student = self.people.pop(provisional), self.ties[provisional]
+        self._find_brightspace_students()
+        for provisional in self.aliases.keys() & self.people.keys():
+            person, student = self.people.pop(provisional), self.aliases[provisional]
             self.people[student] = _merged(self.people.get(student, Person(student)), person)
-        return {given: self.ties.get(student, student) for given, student in ids.items()}
+        return {given: self.aliases.get(student, student) for given, student in ids.items()}
 
     def _spellings(self) -> dict[str, str]:
-        """The student whom an address or an ID stands for, whatever its letter case."""
+        """Each known student's ID, by their e-mail address and by that ID, both in lower case."""
         stable = [person for person in self.people.values() if not is_provisional(person.id)]
         by_email = {person.email.casefold(): person.id for person in stable if person.email}
         return by_email | {person.id.casefold(): person.id for person in stable}
 
     def _take(self, sheet: Sheet) -> None:
         present = [p for p in self.people.values() if not p.id.startswith(BRIGHTSPACE_PREFIX)]
-        matches = match(sheet, present, self.ties)
+        matches = match(sheet, present, self.aliases)
         owners = {row: student for student, row in matches.rows.items()}
         keys = {row: row.identifiers.get(matches.heading, "") for row in sheet.rows}
         counts = Counter(key.casefold() for key in keys.values())
@@ -76,52 +70,45 @@ class Roster:
             if not student or is_provisional(student):
                 if key and counts[key.casefold()] > 1 and not row.participant:
                     raise sheet.table.error(row.number, f"shares {key} with another row")
-                if row.participant in self.ties:
-                    student = self.ties[row.participant]
+                if row.participant in self.aliases:
+                    student = self.aliases[row.participant]
                 elif key and counts[key.casefold()] == 1:
                     student = spellings.get(key.casefold()) or checked_id(key)
             if row.participant and student != row.participant:
-                student = self._tie(row.participant, student)
+                student = self._add_alias(row.participant, student)
             if student and (row in owners or row.person.name != CANVAS_PREVIEW):
                 self.rows[student] = row
                 person = row.person._replace(id=student)
                 self.people[student] = _merged(person, self.people.get(student))
 
-    def _tie_to_known(self) -> None:
+    def _find_brightspace_students(self) -> None:
         """Find Brightspace's numbers on the class list, whichever import brought that list."""
         known = {
             person.id: Row(0, person, {"id": person.id, "lms": person.lms_user_id or person.id})
             for person in self.people.values()
             if not is_provisional(person.id)
         }
-        matches = Matches({old: known[new] for old, new in self.ties.items() if new in known})
+        matches = Matches({old: known[new] for old, new in self.aliases.items() if new in known})
         match_brightspace([*known.values()], [*self.people.values()], matches)
         for provisional, row in matches.rows.items():
-            self._tie(provisional, row.person.id)
-        self.tied_by_name = [self.ties[old] for old in matches.by_name if old in self.ties]
+            self._add_alias(provisional, row.person.id)
+        self.found_by_name = [self.aliases[old] for old in matches.by_name if old in self.aliases]
 
-    def _tie(self, provisional: str, student: str) -> str:
-        if provisional not in self.ties and not clashes(
+    def _add_alias(self, provisional: str, student: str) -> str:
+        if provisional not in self.aliases and not clashes(
             self.course, self._assignments, provisional, student
         ):
-            self.ties[provisional] = student
-        return self.ties.get(provisional, provisional)
+            self.aliases[provisional] = student
+        return self.aliases.get(provisional, provisional)
 
     def save(self) -> int:
         """Returns how many students moved from a provisional ID to their own."""
-        if self.ties != read_ties(self.course):
-            text = json.dumps({"format": FORMAT, "ties": self.ties}, indent=0, sort_keys=True)
-            write_whole(self.course.records / TIES, text)
-        db, stored = self.gradebook.db, read_people(self.gradebook)
-        people = [*map(_without_tags, self.people.values())]
-        if new := [p._asdict() for p in people if p.id not in stored]:
-            db.execute(insert(students), new)
-        changed = (p for p in people if stored.get(p.id, p) != p)
-        if rows := [person._asdict() | {"row": person.id} for person in changed]:
-            db.execute(update(students).where(students.c.id == bindparam("row")), rows)
-        moves = {old: new for old, new in self.ties.items() if old in stored}
+        if self.aliases != read_aliases(self.course):
+            write_aliases(self.course, self.aliases)
+        stored = self.gradebook.people()
+        self.gradebook.save_people([*map(_without_tags, self.people.values())])
+        moves = {old: new for old, new in self.aliases.items() if old in stored}
         rename(self.course, self.gradebook, moves)
-        db.commit()
         return len(moves)
 
 
@@ -139,3 +126,38 @@ def _merged(person: Person, fallback: Person | None) -> Person:
     named = person if person.name else fallback
     email, lms_user_id = person.email or fallback.email, person.lms_user_id or fallback.lms_user_id
     return Person(person.id, named.first_name, named.last_name, email, lms_user_id)
+
+
+def clashes(course: Course, assignments: list[str], old: str, new: str) -> bool:
+    """Whether both have handed in the same assignment, so that one's work would be lost."""
+    return any(
+        course.submitted(old, name).exists() and course.submitted(new, name).exists()
+        for name in assignments
+    )
+
+
+def rename(course: Course, gradebook: Gradebook, moves: dict[str, str]) -> None:
+    """The gradebook comes last: while the old ID is there, the next import finishes the move."""
+    for assignment in course.assignments():
+        for old, new in moves.items():
+            _move_files(course, assignment, old, new)
+    gradebook.merge_students(moves)
+
+
+def _move_files(course: Course, assignment: str, old: str, new: str) -> None:
+    if not course.submitted(old, assignment).exists():
+        return
+    if record := read_record(course, assignment, old):
+        write_record(course, assignment, replace(record, student=new))
+        record_path(course, assignment, old).unlink()
+    # The page names its student. `grade` and `export` write it again.
+    shutil.rmtree(feedback := course.feedback(old, assignment), ignore_errors=True)
+    with contextlib.suppress(OSError):
+        feedback.parent.rmdir()
+    for source, destination in (
+        (history_folder(course, old, assignment), history_folder(course, new, assignment)),
+        (course.autograded(old, assignment), course.autograded(new, assignment)),
+        (course.submitted(old, assignment), course.submitted(new, assignment)),
+    ):
+        if source.exists():
+            os.renames(source, destination)

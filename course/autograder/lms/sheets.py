@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.lms.people import Person, moodle_id, named
+from autograder.lms.people import moodle_id, named
 from autograder.lms.table import Table, heading
+from autograder.store.marks import Person
 
 
 def _headings(text: str) -> list[str]:

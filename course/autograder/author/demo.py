@@ -1,0 +1,60 @@
+"""A small made-up class, graded from end to end in a folder of its own."""
+
+import os
+import random
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from autograder.author.made_up import filled_in, hand_in, mixed_answers, model_answers
+from autograder.author.starter import init
+from autograder.bank import read_bank
+from autograder.course import CONFIG_NAME, Course
+from autograder.grade.batch import grade
+from autograder.grade.run.launchers import obstacle_to_confinement
+from autograder.pages.class_report import write_report
+from autograder.pages.feedback import page_path
+
+MARKER = ".linreg-demo"
+SKILLS = {"demo-mostly-right": 0.85, "demo-partly-right": 0.5}
+STUDENTS = ["demo-right", *SKILLS, "demo-untouched"]
+
+
+def demo(folder: Path) -> Iterator[str]:
+    """The lines to print, as the work proceeds."""
+    course = _lay_out(folder)
+    if obstacle := obstacle_to_confinement():
+        yield f"Grading our own submissions unconfined, since on this machine {obstacle}.\n"
+        with (course.root / CONFIG_NAME).open("a", encoding="utf-8") as config:
+            config.write("\n# Only for the demo's own submissions.\nc.Grading.confine = False\n")
+        course = Course.open(folder)
+    yield "Automatic points of a made-up class. Written answers wait for a person.\n"
+    yield f"{'':<18}" + "".join(f"{student:>19}" for student in STUDENTS)
+    for graded in grade(course, course.assignments()):
+        most = graded.lesson.automatic_points
+        scores = {
+            s.student: s.marks.score for s in graded.standings if s.marks and not s.marks.flagged
+        }
+        row = (f"{scores[s]:g} / {most:g}" if s in scores else "flagged" for s in STUDENTS)
+        yield f"{graded.lesson.assignment:<18}" + "".join(f"{cell:>19}" for cell in row)
+    reports = [write_report(course, assignment) for assignment in course.assignments()]
+    first = course.lesson(course.assignments()[0])
+    page = page_path(course, first, "demo-partly-right")
+    yield f"\nEach student's feedback, such as {os.path.relpath(page)}"
+    yield f"What the class misunderstood, such as {os.path.relpath(reports[0])}"
+
+
+def _lay_out(folder: Path) -> Course:
+    if (folder / MARKER).exists():
+        shutil.rmtree(folder)
+    init(folder)
+    (folder / MARKER).touch()
+    course = Course.open(folder)
+    for assignment in course.assignments():
+        lesson = course.lesson(assignment)
+        bank, rng = read_bank(lesson), random.Random(assignment)
+        answers = {"demo-right": model_answers(lesson), "demo-untouched": {}}
+        answers |= {name: mixed_answers(lesson, bank, rng, skill) for name, skill in SKILLS.items()}
+        for student in STUDENTS:
+            hand_in(course, lesson, student, filled_in(lesson, answers[student]))
+    return course

@@ -1,0 +1,68 @@
+"""The bank of known answers in `source/ASSIGNMENT.bank.py`. The file is parsed, never imported."""
+
+import ast
+from dataclasses import dataclass, field
+
+from autograder.errors import UserError
+from autograder.lesson import Lesson
+
+
+@dataclass(frozen=True)
+class Answer:
+    exercise: str
+    source: str
+    text: str  # what a wrong answer's student is told, or a right answer's method
+
+
+@dataclass
+class Bank:
+    wrong: list[Answer] = field(default_factory=list)
+    right: list[Answer] = field(default_factory=list)
+    # (exercise, mutation) -> why that mutant behaves as the model does
+    equivalent: dict[tuple[str, str], str] = field(default_factory=dict)
+
+
+def read_bank(lesson: Lesson) -> Bank:
+    bank, path = Bank(), lesson.bank_path
+    text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
+    try:
+        statements = ast.parse(text, path.name).body
+    except SyntaxError as error:
+        raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from error
+    lines = text.split("\n")
+    for statement in statements:
+        match statement:
+            case ast.Expr(ast.Constant()):
+                continue
+            case ast.Expr(
+                ast.Call(
+                    ast.Name("equivalent"),
+                    [ast.Constant(str(name)), ast.Constant(str(change)), ast.Constant(str(why))],
+                )
+            ):
+                bank.equivalent[name, change] = why
+                continue
+            case ast.FunctionDef(
+                name=name,
+                decorator_list=[
+                    ast.Call(ast.Name("wrong" | "right" as kind), [ast.Constant(str(note))])
+                ],
+            ):
+                source = "\n".join(lines[statement.lineno - 1 : statement.end_lineno])
+            case ast.Assign(
+                [ast.Name(name)],
+                ast.Call(ast.Name("wrong" | "right" as kind), [value, ast.Constant(str(note))]),
+            ):
+                source = f"{name} = {ast.unparse(value)}"
+            case _:
+                raise UserError(
+                    f"{path}, line {statement.lineno}: expected a function under @wrong(TEXT) or "
+                    "@right(TEXT), NAME = wrong(VALUE, TEXT), or equivalent(NAME, CHANGE, WHY)."
+                )
+        if name not in {exercise.name for exercise in lesson.coded}:
+            raise UserError(f"{path}, line {statement.lineno}: there is no exercise {name}.")
+        # Whatever the answer cell supplies above its function is there for every answer.
+        supplied, definition, _ = lesson.exercises[name].stub.partition(f"def {name}(")
+        source = supplied + source if definition else source
+        getattr(bank, kind).append(Answer(name, source, note))
+    return bank

@@ -1,0 +1,183 @@
+"""The `linreg-course` command. Each command imports what it needs, so that --help is instant."""
+
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from autograder.errors import GraderFault, UserError
+
+if TYPE_CHECKING:
+    from autograder.course import Course
+
+PATH = click.Path(path_type=Path)
+SHEET = "the system's exported gradebook or, for Moodle, the assignment's grading worksheet"
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="linreg-course", message="%(prog)s %(version)s")
+def commands() -> None:
+    """Release and grade the linear regression course.
+
+    An ASSIGNMENT is written 01-features, 01 or features. Where it is optional, the default is all.
+    """
+
+
+def _chosen(assignment: str | None) -> tuple["Course", list[str]]:
+    """The course in the working folder, and the named assignment or else all of them."""
+    from autograder.course import Course
+
+    course = Course.open(Path.cwd())
+    return course, [course.assignment(assignment)] if assignment else course.assignments()
+
+
+@commands.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+def init(folder: Path) -> None:
+    """Lay out a course of your own."""
+    from autograder.author.starter import init
+
+    init(folder)
+    print(f"Laid out a course in {folder}. In that folder, run `linreg-course build`.")
+
+
+@commands.command()
+@click.argument("assignment", required=False)
+def build(assignment: str | None) -> None:
+    """Generate the releases and their zips."""
+    from autograder.author.build import build
+
+    for archive in build(*_chosen(assignment)):
+        print(f"Built {os.path.relpath(archive.with_suffix(''))} and {archive.name}")
+
+
+@commands.command()
+@click.argument("assignment", required=False)
+@click.option("--seeds", default=3, show_default=True, help="How many seeds to try.")
+@click.option("--mutants", is_flag=True, help="Also mutate the model solutions.")
+def verify(assignment: str | None, seeds: int, mutants: bool) -> int:
+    """Prove the tests against known answers."""
+    from autograder.author.verify import verify
+
+    course, assignments = _chosen(assignment)
+    faults = 0
+    for name in assignments:
+        print(proof := verify(course, name, max(seeds, 1), mutants), flush=True)
+        faults += len(proof.faults)
+    return 1 if faults else 0
+
+
+@commands.command()
+@click.argument("folder", metavar="[DIR]", type=PATH, default="demo")
+def demo(folder: Path) -> None:
+    """Grade a small made-up class, in a folder of its own."""
+    from autograder.author.demo import demo
+
+    for line in demo(folder):
+        print(line, flush=True)
+
+
+@commands.command("import")
+@click.argument("assignment")
+@click.argument("download", metavar="ZIP_OR_FOLDER", type=PATH)
+@click.option("--roster", metavar="SHEET.csv", type=PATH, help=f"The class list: {SHEET}.")
+def import_(assignment: str, download: Path, roster: Path | None) -> None:
+    """Take in an LMS's download, or a folder for each student."""
+    from autograder.lms.import_summary import import_summary, write_file_list
+    from autograder.lms.importing import import_download
+
+    course, (name,) = _chosen(assignment)
+    done = import_download(course, name, download, roster)
+    print(import_summary(course, done, write_file_list(course, done)))
+
+
+@commands.command()
+@click.argument("assignment", required=False)
+@click.option("--force", is_flag=True, help="Grade unchanged submissions too.")
+def grade(assignment: str | None, force: bool) -> None:
+    """Grade what has changed, and write feedback."""
+    from autograder.grade.batch import grade, summary
+
+    course, assignments = _chosen(assignment)
+    if not any(map(course.submitters, assignments)):
+        place = course.submitted("STUDENT", assignments[0] if assignment else "ASSIGNMENT")
+        print(f"Nothing to grade. `linreg-course import` fills {os.path.relpath(place)}.")
+    for graded in grade(course, assignments, force):
+        print(summary(course, graded), flush=True)
+
+
+@commands.command()
+@click.argument("assignment", required=False)
+@click.option("--all", "everyone", is_flag=True, help="List every name, one to a line.")
+def status(assignment: str | None, everyone: bool) -> None:
+    """Show who is missing, late, flagged or waiting, and what to run next."""
+    from autograder.pages.status import status
+
+    print("\n\n".join(status(*_chosen(assignment), everyone)))
+
+
+@commands.command()
+@click.argument("assignment")
+@click.option("--output", metavar="PAGE.html", type=PATH, help="Default: reports/ASSIGNMENT.html.")
+def report(assignment: str, output: Path | None) -> None:
+    """Write a page on how the class did."""
+    from autograder.pages.class_report import write_report
+
+    course, (name,) = _chosen(assignment)
+    print(f"Wrote {write_report(course, name, output)}")
+
+
+@commands.command()
+@click.argument("assignment")
+@click.option("--into", metavar="GRADEBOOK.csv", type=PATH, help=f"The sheet to fill: {SHEET}.")
+@click.option("--output", metavar="UPLOAD.csv", type=PATH, help="The file to write.")
+@click.option("--column", help="The column to fill: its heading, part of it, or its ID.")
+@click.option("--allow-ungraded", is_flag=True, help="Export while answers wait for a person.")
+def export(
+    assignment: str,
+    into: Path | None,
+    output: Path | None,
+    column: str | None,
+    allow_ungraded: bool,
+) -> None:
+    """Write the marks and pack the feedback.
+
+    With --into it writes ASSIGNMENT-upload.csv, and otherwise a table of marks by exercise,
+    ASSIGNMENT-marks.csv. A flagged submission gets no mark.
+    """
+    from autograder.lms.exporting import export, export_summary
+
+    course, (name,) = _chosen(assignment)
+    print(export_summary(export(course, name, into, output, column, allow_ungraded)))
+
+
+def _prepare_process() -> None:
+    # nbgrader runs `alembic` to create a gradebook, also from an environment that is not active.
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    # The matrices are small, and every core already has a notebook of its own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Half of nbgrader's import goes on a grammar of web addresses that jsonschema can do without.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(100_000)  # A third of the rest goes on searching new modules for garbage.
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Not every terminal has every name's letters.
+        sys.stdout.reconfigure(errors="replace")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    _prepare_process()
+    try:
+        return commands.main(argv, "linreg-course", standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except (UserError, GraderFault, OSError) as error:
+        print(f"linreg-course: {error}", file=sys.stderr)
+        return 1
+    except click.Abort:
+        print("linreg-course: interrupted. Run the same command to finish.", file=sys.stderr)
+        return 130

@@ -1,1 +1,0 @@
-"""Getting submissions into `submitted/`, and finding the notebook in each."""

@@ -1,0 +1,140 @@
+"""Grading a class: only what has changed, on every core, and safe to stop at any moment."""
+
+import os
+import statistics
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from tqdm import tqdm
+
+from autograder.course import Course
+from autograder.errors import UserError
+from autograder.grade.run.launchers import require_confinement
+from autograder.grade.workers import Workers, feedback_job, grade_job
+from autograder.lesson import Lesson
+from autograder.pages.feedback import stale_pages
+from autograder.settings import Grading
+from autograder.store.deadlines import store_deadlines
+from autograder.store.folders import notebook_is_whole
+from autograder.store.gradebook import Gradebook, writing
+from autograder.store.marks import Person
+from autograder.store.records import Record
+from autograder.store.saving import save
+from autograder.store.standing import Standing, State, standings
+from autograder.terminal import indented, some_of
+
+COMMIT_SECONDS = 1  # the most finished work that an interruption can undo
+MOST_NOTES = 12  # in the summary
+
+
+@dataclass(frozen=True)
+class Graded:
+    lesson: Lesson
+    standings: list[Standing]
+    graded_now: set[str]
+    pages_written: int
+
+
+def grade(course: Course, assignments: list[str], force: bool = False) -> Iterator[Graded]:
+    """Grade each assignment that has submissions, and bring its feedback up to date."""
+    with writing(course) as gradebook:
+        class_sizes = {name: len(course.submitters(name)) for name in assignments}
+        lessons = [course.lesson(name) for name in assignments if class_sizes[name]]
+        with Workers(course, lessons, sum(class_sizes.values())) as workers:
+            for lesson in lessons:
+                yield _grade_lesson(course, gradebook, lesson, workers, force)
+
+
+def _grade_lesson(
+    course: Course, gradebook: Gradebook, lesson: Lesson, workers: Workers, force: bool
+) -> Graded:
+    assignment = lesson.assignment
+    with gradebook.transaction():
+        gradebook.register(lesson)
+    submitters = set(course.submitters(assignment))
+    current = standings(course, gradebook, lesson)
+    due = [
+        standing.student
+        for standing in current
+        if standing.student in submitters and (force or _is_due(course, lesson, standing))
+    ]
+    if due:
+        if Grading(config=course.config).confine:
+            require_confinement()
+        people = gradebook.people()
+        records = workers.map(grade_job, ((assignment, people.get(s, Person(s))) for s in due))
+        bar = tqdm(records, assignment, len(due), leave=False, unit="notebook", disable=None)
+        for batch in _batches(bar):
+            save(course, gradebook, assignment, batch)
+        current = standings(course, gradebook, lesson)
+    store_deadlines(course, gradebook, assignment, (s.marks for s in current if s.marks))
+    present = [standing for standing in current if standing.student in submitters]
+    return Graded(lesson, current, set(due), refresh_feedback(course, lesson, present, workers))
+
+
+def refresh_feedback(
+    course: Course, lesson: Lesson, found: list[Standing], workers: Workers
+) -> int:
+    """Write the pages that no longer show their student's marks, and return their number."""
+    stale = stale_pages(course, lesson, found)
+    for record, _ in stale:
+        if not notebook_is_whole(course, lesson, record):
+            raise UserError(
+                f"The graded notebook of {record.student} is missing or has changed: "
+                f"run `linreg-course grade {lesson.assignment}` first."
+            )
+    pages = workers.map(feedback_job, ((lesson.assignment, *each) for each in stale))
+    return len([*tqdm(pages, "feedback", len(stale), leave=False, unit="page", disable=None)])
+
+
+def _is_due(course: Course, lesson: Lesson, standing: Standing) -> bool:
+    record = standing.record
+    if standing.state is State.UNGRADED or record is None:
+        return True
+    return not record.tests or not notebook_is_whole(course, lesson, record)
+
+
+def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    batch, began = [], time.monotonic()
+    for record in records:
+        batch.append(record)
+        if time.monotonic() - began > COMMIT_SECONDS:
+            yield batch
+            batch, began = [], time.monotonic()
+    yield batch
+
+
+def summary(course: Course, graded: Graded) -> str:
+    """What `grade` prints when it has finished an assignment."""
+    lesson, now = graded.lesson, len(graded.graded_now)
+    present = [s for s in graded.standings if s.state is not State.MISSING]
+    lines = [
+        f"{lesson.assignment}: {now:,} graded, {len(present) - now:,} unchanged, "
+        f"{graded.pages_written:,} feedback pages written"
+    ]
+    if scores := [s.marks.score for s in present if s.marks and s.state is not State.FLAGGED]:
+        lines.append(
+            f"Marks out of {lesson.points:g}: lowest {min(scores):g}, "
+            f"median {statistics.median(scores):g}, highest {max(scores):g}"
+        )
+    notes = defaultdict(list)
+    for standing in present:
+        if standing.record and standing.student in graded.graded_now:
+            for note in standing.record.notes:
+                notes[note].append(standing.student)
+            for old in standing.record.withdrawn:
+                notes[f"`{old.cell}` has changed since it was marked by hand."].append(
+                    standing.student
+                )
+    commonest = sorted(notes.items(), key=lambda item: -len(item[1]))
+    lines += [f"Note: {note} ({some_of(names)})" for note, names in commonest[:MOST_NOTES]]
+    if len(notes) > MOST_NOTES:
+        lines.append(f"{len(notes) - MOST_NOTES:,} more notes head their notebooks in autograded/")
+    for standing in (s for s in present if s.state is State.FLAGGED):
+        lines.append(f"NEEDS A PERSON: {standing.student}: {standing.cause}")
+    if waiting := sum(s.state is State.WAITING for s in present):
+        lines.append(f"{waiting:,} to mark by hand in the formgrader; then run `grade` again")
+    lines.append(f"Feedback: {os.path.relpath(course.feedback('STUDENT', lesson.assignment))}")
+    return indented(lines[0], lines[1:])

@@ -1,0 +1,133 @@
+"""Grading one submission. `linreg-course grade`, `nbgrader autograde` and the formgrader all
+come through `Grader.grade`."""
+
+import dataclasses
+from pathlib import Path
+
+from autograder.course import Course
+from autograder.errors import GraderFault, NeedsPerson
+from autograder.files import digest
+from autograder.grade.finding import find_submission
+from autograder.grade.graded_notebook import graded_notebook
+from autograder.grade.judge.verdicts import Judge, Verdict
+from autograder.grade.repair.reading import read_cells
+from autograder.grade.repair.rebuild import Rebuilder, Submission
+from autograder.grade.run.launchers import Confined, Unconfined
+from autograder.grade.run.session import Session
+from autograder.hidden import Submitter, current_submitter
+from autograder.lesson import Lesson
+from autograder.settings import Grading
+from autograder.store.folders import fingerprint, stamp, submitted_at
+from autograder.store.marks import Person
+from autograder.store.records import Outcome, Record
+from autograder.store.standing import tests_digest
+
+
+@dataclasses.dataclass(frozen=True)
+class _Prepared:
+    """What is prepared once for each lesson."""
+
+    rebuilder: Rebuilder
+    judge: Judge
+    tests: str
+
+
+class Grader:
+    def __init__(self, course: Course) -> None:
+        self._course = course
+        self._settings = Grading(config=course.config)
+        self._launcher = self._launch()
+        self._prepared: dict[Path, _Prepared] = {}
+
+    def grade(self, lesson: Lesson, person: Person) -> tuple[Record, str]:
+        """The student's record, and the text of the graded notebook."""
+        prepared, student = self._prepare(lesson), person.id
+        folder = self._course.submitted(student, lesson.assignment)
+        record = Record(student, stamp(folder), fingerprint(folder), prepared.tests)
+        submission: Submission | None = None
+        verdicts: dict[str, Verdict] = {}
+        submitter = Submitter(person.identifiers)
+        outside_grading = current_submitter.set(submitter)
+        try:
+            if time := submitted_at(folder):
+                record.submitted_at = time.isoformat()
+            submission = find_submission(folder, prepared.rebuilder)
+            verdicts = self._judge(prepared.judge, submission)
+        except NeedsPerson as cause:
+            record.problem = str(cause)
+        except Exception as fault:
+            record.problem = f"the grader failed, through no fault of the student's: {fault!r}"
+            record.tests = ""  # so that the next run tries again
+        finally:
+            current_submitter.reset(outside_grading)
+        record.doubts = [
+            *dict.fromkeys(submitter.doubts + (submission.doubts if submission else []))
+        ]
+        record.notes = [*dict.fromkeys(submission.notes)] if submission else []
+        if submission and not record.problem:
+            _score(record, lesson, submission, verdicts)
+        else:
+            record.scores = dict.fromkeys(lesson.graded_cells)
+            record.answers = dict.fromkeys(lesson.graded_cells, record.fingerprint)
+        problem = [f"**Needs a person:** {record.cause}."] if record.cause else []
+        notebook = graded_notebook(lesson, submission, verdicts, problem + record.notes)
+        record.notebook = digest(notebook)
+        return record, notebook
+
+    def close(self) -> None:
+        self._launcher.close()
+
+    def _launch(self) -> Confined | Unconfined:
+        if self._settings.confine:
+            return Confined(self._course.root, self._settings.memory_megabytes)
+        return Unconfined(self._course.root)
+
+    def _judge(self, judge: Judge, submission: Submission) -> dict[str, Verdict]:
+        if not self._launcher.healthy():
+            self._launcher.close()
+            self._launcher = self._launch()
+        with Session(self._launcher, self._settings, judge.lesson, submission) as session:
+            if submission.work:
+                session.load()
+            verdicts = judge.verdicts(submission, session)
+            submission.notes += session.notes
+        return verdicts
+
+    def _prepare(self, lesson: Lesson) -> _Prepared:
+        if lesson.path not in self._prepared:
+            prepared = _Prepared(
+                Rebuilder(lesson), Judge(lesson), tests_digest(self._course, lesson)
+            )
+            # Tests that the model solutions fail here would be failed by every student.
+            model = prepared.rebuilder.rebuild(read_cells(lesson.path)[0])
+            for test, verdict in self._judge(prepared.judge, model).items():
+                if not verdict.passed:
+                    raise GraderFault(
+                        f"{lesson.assignment} was not graded, because its own solution fails "
+                        f"{test}: {verdict.detail or verdict.mistake}"
+                    )
+            self._prepared[lesson.path] = prepared
+        return self._prepared[lesson.path]
+
+
+def _score(
+    record: Record, lesson: Lesson, submission: Submission, verdicts: dict[str, Verdict]
+) -> None:
+    for name, exercise in lesson.exercises.items():
+        if exercise.kind == "written":
+            cells = submission.written.get(name)
+            record.scores[name] = 0 if cells is None else None
+            # An answer that was not found could be in any of the student's text cells.
+            shown = cells or ([piece.cell for piece in submission.prose] if cells == [] else [])
+            words = " ".join(word for cell in shown for word in cell.source.split())
+            record.answers[name] = digest(
+                words, *(str(c.attachments) for c in shown if c.attachments)
+            )
+            continue
+        step = submission.answers.get(name)
+        for test in exercise.tests:
+            verdict = verdicts[test.id]
+            record.scores[test.id] = test.points * verdict.passed
+            record.answers[test.id] = digest(step.piece.cell.source.strip() if step else "")
+            if not verdict.passed or verdict.borrowed:
+                record.outcomes[test.id] = Outcome(verdict.case, verdict.mistake, verdict.borrowed)

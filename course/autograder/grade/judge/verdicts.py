@@ -1,0 +1,101 @@
+"""A verdict for each test cell of one submission."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from autograder.bank import read_bank
+from autograder.grade.judge.lending import Lender
+from autograder.grade.judge.lesson_tests import LessonTests
+from autograder.grade.repair.rebuild import Submission
+from autograder.grade.run.session import Session
+from autograder.lesson import Exercise, Lesson, Test
+from autograder.store.records import NOT_STARTED
+from linreg.checks.diagnosis import Symptom, diagnose
+from linreg.checks.failures import Failure
+
+SYNTAX_ERROR = "Its cell has a syntax error."
+UNFINISHED = "It is unfinished: a `raise NotImplementedError` is still in its way."
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Only `detail` can hold an input, a result or a student's text. Feedback never shows it."""
+
+    passed: bool
+    case: str = ""  # the kind of input that failed
+    mistake: str = ""  # the likely cause
+    borrowed: list[str] = field(default_factory=list)  # model functions that it ran with
+    detail: str = ""
+
+
+class Judge:
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+        self._tests = LessonTests(lesson)
+        self._lender = Lender(lesson)
+        self._bank = read_bank(lesson)
+        self._symptoms = functools.cache(self._find_symptoms)
+
+    def verdicts(self, submission: Submission, session: Session) -> dict[str, Verdict]:
+        verdicts: dict[str, Verdict] = {}
+        faulty: set[str] = set()
+        for exercise in self.lesson.coded:
+            borrowings = self._lender.earlier(exercise, submission, faulty)
+            verdicts |= self._exercise(exercise, submission, session, borrowings)
+            if not all(verdicts[test.id].passed for test in exercise.tests):
+                faulty.add(exercise.name)
+        for exercise in (e for e in self.lesson.coded if e.name in faulty):
+            if borrowed := self._lender.later(exercise, submission, faulty):
+                session.forget()  # the process may hold this exercise's model by now
+                retried = self._exercise(exercise, submission, session, [borrowed])
+                verdicts |= {test: new for test, new in retried if not verdicts[test].passed}
+        return verdicts
+
+    def _exercise(
+        self,
+        exercise: Exercise,
+        submission: Submission,
+        session: Session,
+        borrowings: list[list[str]],
+    ) -> Iterator[tuple[str, Verdict]]:
+        answer = submission.answers.get(exercise.name)
+        if answer is None or answer.code.error:
+            mistake, detail = (SYNTAX_ERROR, answer.code.error) if answer else (NOT_STARTED, "")
+            yield from (
+                (t.id, Verdict(False, mistake=mistake, detail=detail)) for t in exercise.tests
+            )
+            return
+        known = ""
+        for test in exercise.tests:
+            failure, borrowed = self._best_try(exercise, test, session, borrowings)
+            if failure is None:
+                yield test.id, Verdict(True, borrowed=borrowed)
+                continue
+            # A mistake is recognised where it first shows, and then explains later failures.
+            known = known or diagnose(failure, self._symptoms(exercise.name))
+            mistake = (known or failure.slip) if failure.started else UNFINISHED
+            yield test.id, Verdict(False, failure.case, mistake, borrowed, str(failure)[:2_000])
+
+    def _best_try(
+        self, exercise: Exercise, test: Test, session: Session, borrowings: list[list[str]]
+    ) -> tuple[Failure | None, list[str]]:
+        """The try that passes or else the first, with what it borrowed."""
+        tries = []
+        for borrowed in borrowings:
+            try:
+                questions = self._tests.questions_in(exercise, test)
+                given = {q.name: session.answer(q.name, [], "") for q in questions}
+                answer = session.answer(exercise.name, borrowed, self._lender.model(borrowed))
+                failure = self._tests.run(exercise, test, answer, given)
+            except Failure as unusable:
+                failure = unusable
+            if failure is None:
+                return None, borrowed
+            tries.append((failure, borrowed))
+            if session.has_hung(exercise.name):
+                break
+        return tries[0]
+
+    def _find_symptoms(self, name: str) -> list[Symptom]:
+        return self._tests.symptoms(self._bank, self.lesson.exercises[name])

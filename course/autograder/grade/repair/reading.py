@@ -1,0 +1,87 @@
+"""A submitted file as a list of cells. Outputs and most metadata are never looked at."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.utils import compute_checksum
+
+from autograder.errors import NeedsPerson
+from autograder.store.folders import MOST_MEGABYTES
+
+MOST_CELLS = 2_000
+MOST_CODE = 300_000  # characters
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str  # "code", "markdown" or "raw"
+    source: str
+    grade_id: str = ""
+    id: str = ""
+    attachments: dict[str, Any] = field(default_factory=dict)
+    as_released: bool = False  # by its own checksum, even if the release has changed since
+
+
+def read_cells(path: Path) -> tuple[list[Cell], list[str]]:
+    """The cells, and notes on what was odd about the file."""
+    if path.is_symlink() or not path.is_file():
+        raise NeedsPerson(f"{path.name} is a link or a folder, not a file")
+    if path.stat().st_size > MOST_MEGABYTES * 2**20:
+        raise NeedsPerson(f"{path.name} is larger than {MOST_MEGABYTES} MB")
+    content = path.read_bytes()
+    try:
+        notebook = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        cause = f"is not a notebook, or is cut short ({error})" if content.strip() else "is empty"
+        raise NeedsPerson(f"{path.name} {cause}") from error
+    raw = _get(notebook, list, "cells")
+    if not raw:
+        raise NeedsPerson(f"{path.name} has no cells in Jupyter's format")
+    if len(raw) > MOST_CELLS:
+        raise NeedsPerson(f"{path.name} has more than {MOST_CELLS:,} cells")
+    cells = [_cell(cell) for cell in raw]
+    if sum(len(cell.source) for cell in cells if cell.kind == "code") > MOST_CODE:
+        raise NeedsPerson(f"{path.name} has more than {MOST_CODE:,} characters of code")
+    kernel = _get(notebook, str, "metadata", "kernelspec", "name")
+    oddities = {
+        "The file starts with a byte-order mark, which was skipped.": content[0] in b"\xef\xfe\xff",
+        "The notebook names another kernel; it ran on the course's.": kernel not in ("", "python3"),
+        "Cell metadata was missing; cells were recognised by their content.": not any(
+            cell.grade_id for cell in cells
+        ),
+        "A `skip-execution` tag was ignored.": any(
+            "skip-execution" in _get(cell, list, "metadata", "tags") for cell in raw
+        ),
+    }
+    return cells, [note for note, found in oddities.items() if found]
+
+
+def _cell(raw: Any) -> Cell:
+    text = _get(raw, str, "source") or "".join(map(str, _get(raw, list, "source")))
+    return Cell(
+        kind=_get(raw, str, "cell_type"),
+        source=text.replace("\r\n", "\n").encode(errors="replace").decode(),
+        grade_id=_get(raw, str, "metadata", "nbgrader", "grade_id"),
+        id=_get(raw, str, "id") or _get(raw, str, "metadata", "id"),  # Colab's place for it
+        attachments=_get(raw, dict, "attachments"),
+        as_released=_has_its_checksum(raw, text),
+    )
+
+
+def _has_its_checksum(raw: Any, text: str) -> bool:
+    marks = _get(raw, dict, "metadata", "nbgrader")
+    try:
+        cell = NotebookNode(raw, source=text, metadata=NotebookNode(nbgrader=marks))
+        return marks["checksum"] == compute_checksum(cell)
+    except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
+        return False
+
+
+def _get(data: Any, kind: type, *keys: str) -> Any:
+    """The value under `keys` if it is of this kind, and otherwise an empty one."""
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data if isinstance(data, kind) else kind()

@@ -1,0 +1,37 @@
+"""Finding the written answers among a submission's cells."""
+
+from autograder.grade.repair.code import analyse
+from autograder.grade.repair.matching import Piece
+from autograder.grade.repair.reading import Cell
+from autograder.lesson import Lesson
+
+
+def split_written(lesson: Lesson, pieces: list[Piece]) -> tuple[dict[str, list[Cell]], list[Piece]]:
+    """A written answer is its own cell, and any text that the student put next to it."""
+    questions = [e for e in lesson.exercises.values() if e.kind == "written"]
+    places = {place: e for e in questions for place in (e.position - 1, e.position)}
+    written: dict[str, list[Cell]] = {}
+    others, stubs = [], set()
+    for piece in pieces:
+        question = places.get(piece.after)
+        if question and piece.cell.source.strip() == question.stub:
+            stubs.add(question.name)
+        elif question and _is_text(piece) and piece.origin == "student":
+            written.setdefault(question.name, []).append(piece.cell)
+        else:
+            others.append(piece)
+    for question in (q for q in questions if q.name not in written):
+        nearby = [p.cell for p in others if places.get(p.after) is question]
+        stray = any(p.origin == "student" and p.cell.kind != "code" for p in others)
+        # The answer may be in the question's cell or somewhere else, so a person should look.
+        if nearby or stray or written and question.name not in stubs:
+            written[question.name] = [cell for cell in nearby if cell.kind != "code"]
+    return written, others
+
+
+def _is_text(piece: Piece) -> bool:
+    """Whether the cell is prose, even if it was typed into a code cell."""
+    if piece.cell.kind != "code":
+        return True
+    code = analyse(piece.cell.source)
+    return not code.statements and not code.binds

@@ -1,0 +1,111 @@
+"""Requests to a student's process, under a watch on its time, memory, threads and disk."""
+
+import contextlib
+import json
+import sys
+import threading
+import time
+from typing import Any
+
+import psutil
+
+from autograder.errors import GraderFault
+from autograder.grade.run import limits
+from autograder.grade.run.launchers import Child
+
+TICK = 0.05  # seconds
+START_SECONDS = 120
+TIMED_OUT = "ran out of time: look for a loop that never ends"
+OUT_OF_MEMORY = "used too much memory"
+CRASHED = "ended or crashed Python"
+STARVED = "the machine was too busy to run the student's code"
+
+
+class Stopped(Exception):
+    """The process is gone, through the student's code. The text completes "It …"."""
+
+
+class _Clock:
+    """Times a request. Waiting for a busy machine's processor is not charged to the student."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._began = seconds, time.monotonic()
+        self._spent = 0.0
+        self._busy: float | None = None
+
+    def overrun(self, process: psutil.Process) -> str:
+        """Called once a tick."""
+        busy, passed = sum(process.cpu_times()[:2]), time.monotonic() - self._began
+        asleep = process.status() != psutil.STATUS_RUNNING
+        self._spent += max(TICK * asleep, 0 if self._busy is None else busy - self._busy)
+        self._busy = busy
+        # Only Linux tells a sleeping process from a waiting one.
+        if (self._spent if sys.platform == "linux" else passed) > self._seconds:
+            return TIMED_OUT
+        return STARVED if passed > 60 * self._seconds else ""
+
+
+class Channel:
+    def __init__(self, child: Child, memory: int) -> None:
+        self._child = child
+        self._memory = float("inf")
+        self._request: _Clock | None = None
+        self._cause = ""
+        self._closed = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._watcher.start()
+        try:
+            self._exchange(b"", START_SECONDS)
+            self._memory = child.process.memory_info().rss + memory * 2**20
+        except (Stopped, psutil.Error) as error:
+            self.close()
+            raise GraderFault("the student's process did not start") from error
+
+    def ask(self, action: str, seconds: float, **details: Any) -> dict[str, Any]:
+        reply = self._exchange(json.dumps([action, details]).encode() + b"\n", seconds)
+        if str(reply.get("error")).startswith("MemoryError"):
+            raise Stopped(OUT_OF_MEMORY)  # what it still holds would starve the other answers
+        return reply
+
+    def close(self) -> None:
+        self._closed.set()
+        self._watcher.join()
+        for stream in (self._child.requests, self._child.replies):
+            with contextlib.suppress(OSError):
+                stream.close()
+
+    def _exchange(self, message: bytes, seconds: float) -> dict[str, Any]:
+        self._request = _Clock(seconds)
+        line = b""
+        try:
+            self._child.requests.write(message)
+            self._child.requests.flush()
+            line = self._child.replies.readline(limits.REPLY_MEGABYTES * 2**20)
+            if isinstance(reply := json.loads(line), dict):
+                return reply
+        except (OSError, ValueError, RecursionError):
+            pass
+        finally:
+            self._request = None
+        if self._cause == STARVED:
+            raise GraderFault(STARVED)
+        raise Stopped(self._cause or ("gave a result that is far too large" if line else CRASHED))
+
+    def _watch(self) -> None:
+        process = self._child.process
+        with contextlib.suppress(psutil.Error):
+            while not self._cause and not self._closed.wait(TICK):
+                with process.oneshot():
+                    request = self._request
+                    self._cause = request and request.overrun(process) or self._excess()
+            if self._cause:
+                for descendant in process.children(recursive=True):  # only if unconfined
+                    descendant.kill()
+        self._child.kill()  # also if it can no longer be watched
+
+    def _excess(self) -> str:
+        if self._child.process.memory_info().rss > self._memory:
+            return OUT_OF_MEMORY
+        if self._child.process.num_threads() > limits.THREADS:
+            return "started too many threads"
+        return "wrote too much to disk" if limits.overfull(self._child.scratch) else ""

@@ -1,0 +1,102 @@
+"""The processes that grade and write feedback. Only their parent writes to the gradebook."""
+
+import concurrent.futures as futures
+import functools
+import itertools
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from autograder.course import Course
+from autograder.errors import GraderFault
+from autograder.files import write_whole
+from autograder.lesson import Lesson
+from autograder.pages.feedback import write_feedback
+from autograder.settings import Grading
+from autograder.store.folders import copy_receipts
+from autograder.store.marks import Marks, Person
+from autograder.store.records import Record
+
+if TYPE_CHECKING:
+    from autograder.grade.grader import Grader
+
+Result = TypeVar("Result")
+JOBS_PER_WORKER = 4  # with fewer, starting another worker takes longer than it saves
+
+_course: Course
+_lessons: dict[str, Lesson]
+
+
+class Workers:
+    def __init__(self, course: Course, lessons: list[Lesson], jobs: int) -> None:
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        settings = Grading(config=course.config)
+        self._size = settings.workers or max(1, min(cores, jobs // JOBS_PER_WORKER))
+        method = "fork" if sys.platform == "linux" and settings.confine else "spawn"
+        self._others = set(multiprocessing.active_children())
+        self._pool = futures.ProcessPoolExecutor(
+            self._size, multiprocessing.get_context(method), _start, (course.config, lessons)
+        )
+
+    def __enter__(self) -> "Workers":
+        return self
+
+    def __exit__(self, error: object, *_: object) -> None:
+        if error:
+            for worker in set(multiprocessing.active_children()) - self._others:
+                worker.kill()
+        self._pool.shutdown(cancel_futures=True)
+
+    def map(
+        self, job: Callable[..., Result], arguments: Iterable[tuple[Any, ...]]
+    ) -> Iterator[Result]:
+        """Results as they come. Few jobs are queued at a time, so that memory stays flat."""
+        waiting, running = iter(arguments), set[futures.Future[Result]]()
+        try:
+            while True:
+                for each in itertools.islice(waiting, 4 * self._size - len(running)):
+                    running.add(self._pool.submit(job, *each))
+                if not running:
+                    return
+                done, running = futures.wait(running, return_when=futures.FIRST_COMPLETED)
+                yield from (future.result() for future in done)
+        except futures.BrokenExecutor as error:
+            raise GraderFault("a worker was killed. Run the same command to finish.") from error
+
+
+def _start(config: Any, lessons: list[Lesson]) -> None:
+    global _course, _lessons
+    _course, _lessons = Course(config), {lesson.assignment: lesson for lesson in lessons}
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
+    threading.Thread(target=_follow_parent, daemon=True).start()
+
+
+def _follow_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
+
+
+@functools.cache
+def _grader() -> "Grader":
+    from autograder.grade.grader import Grader  # slow, and needless while nothing is to be graded
+
+    return Grader(_course)
+
+
+def grade_job(assignment: str, person: Person) -> Record:
+    lesson, student = _lessons[assignment], person.id
+    record, notebook = _grader().grade(lesson, person)
+    folder = _course.autograded(student, assignment)
+    write_whole(folder / lesson.path.name, notebook)
+    copy_receipts(_course.submitted(student, assignment), folder)
+    return record
+
+
+def feedback_job(assignment: str, record: Record, marks: Marks) -> None:
+    write_feedback(_course, _lessons[assignment], record, marks)

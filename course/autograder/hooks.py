@@ -1,0 +1,64 @@
+"""The settings that plug this package into nbgrader, kept in a course's `nbgrader_config.json`.
+
+nbgrader skips a settings file that fails to load and carries on with its defaults, which confine
+nothing. It still loads the JSON file when `nbgrader_config.py` is broken.
+"""
+
+import ast
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from autograder.files import write_whole
+
+FILE_NAME = "nbgrader_config.json"
+FORMAT = 2  # of a course folder. In format 1 the hooks stood in nbgrader_config.py.
+HOOKS: dict[str, dict[str, Any]] = {
+    "LinregCourse": {"format": FORMAT},
+    "GenerateAssignment": {"preprocessors": ["autograder.plugins.release.Release"]},
+    "ExchangeFactory": {"collect": "autograder.plugins.exchange.CollectWithoutLinks"},
+    "Autograde": {
+        "exporter_class": "autograder.plugins.grading.GradingExporter",
+        "sanitize_preprocessors": [],
+        "autograde_preprocessors": [],
+    },
+    "GenerateFeedback": {
+        "exporter_class": "autograder.plugins.grading.FeedbackExporter",
+        "preprocessors": [],
+    },
+    "ExportApp": {"plugin_class": "autograder.plugins.export.SafeCsvExport"},
+}
+FORMAT_1_COMMENT = re.compile(r"\n*# The rest plugs this course's steps.*\n# skips a file.*")
+
+
+def _stored(root: Path) -> dict[str, Any]:
+    return json.loads((root / FILE_NAME).read_bytes()) if (root / FILE_NAME).exists() else {}
+
+
+def _with_hooks(settings: dict[str, Any]) -> dict[str, Any]:
+    return settings | {name: settings.get(name, {}) | hooks for name, hooks in HOOKS.items()}
+
+
+def are_installed(root: Path) -> bool:
+    return _with_hooks(stored := _stored(root)) == stored
+
+
+def install(root: Path) -> None:
+    """Bring a course folder to the current format, keeping the instructor's own settings."""
+    if not are_installed(root):
+        _remove_format_1_hooks(root / "nbgrader_config.py")
+        write_whole(root / FILE_NAME, json.dumps(_with_hooks(_stored(root)), indent=2) + "\n")
+
+
+def _remove_format_1_hooks(file: Path) -> None:
+    targets = {f"c.{name}.{setting}" for name, hooks in HOOKS.items() for setting in hooks}
+    text = file.read_text(encoding="utf-8-sig")
+    lines = text.split("\n")
+    for statement in reversed(ast.parse(text).body):
+        match statement:
+            case ast.Assign([target], value) if ast.unparse(target) in targets:
+                if re.search(r"^\[\]$|'autograder\.", ast.unparse(value)):
+                    del lines[statement.lineno - 1 : statement.end_lineno]
+    if (kept := FORMAT_1_COMMENT.sub("", "\n".join(lines))) != text:
+        write_whole(file, kept)

@@ -1,0 +1,109 @@
+"""Which imported attempt counts. The others are kept in `records/imports/ASSIGNMENT/STUDENT/`."""
+
+import contextlib
+import functools
+import hashlib
+import shutil
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from autograder.course import Course
+from autograder.errors import NeedsPerson
+from autograder.files import digest, write_whole
+from autograder.store.folders import TIMESTAMP, submitted_at
+from autograder.store.records import Imported, history_folder, read_imported, write_imported
+
+Change = Literal["new", "replaced", "unchanged", "older"]
+
+
+def content_digest(folder: Path) -> str:
+    def hashed(file: Path) -> bytes:
+        with file.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").digest()
+
+    files = sorted(file for file in folder.rglob("*") if file.is_file())
+    return digest(*(digest(file.relative_to(folder).as_posix(), hashed(file)) for file in files))
+
+
+def time_in(folder: Path) -> str:
+    with contextlib.suppress(NeedsPerson):  # `grade` reports an unreadable time
+        if time := submitted_at(folder):
+            return time.isoformat()
+    return ""
+
+
+class History:
+    def __init__(self, course: Course, student: str, assignment: str) -> None:
+        self._write = functools.partial(write_imported, course, student, assignment)
+        self._submitted = course.submitted(student, assignment)
+        self._folder = history_folder(course, student, assignment)
+        self._stored = read_imported(course, student, assignment)
+        self.current = self._stored or Imported(time=time_in(self._submitted))
+
+    def offer(self, staged: Path, attempt: Imported) -> Change:
+        """Move the staged attempt into `submitted/`, unless what is there is the same or newer."""
+        current, present = self.current, self._submitted.exists()
+        if present and _is_older(attempt, current):
+            self.keep(staged, attempt)
+            return "older"
+        if present and attempt.content == current.content:
+            # A time can become known later, and one that was corrected by hand stays.
+            if attempt.time not in ("", current.time):
+                _write_time(self._submitted, attempt.time)
+            known = {"time": attempt.time or current.time, "order": attempt.order or current.order}
+            self._remember(replace(attempt, earlier=current.earlier, **known))
+            return "unchanged"
+        _write_time(staged, attempt.time)
+        if present:
+            self._shelve(self._submitted, current.time)
+        _move(staged, self._submitted)
+        earlier = sorted({*current.earlier, current.content} - {"", attempt.content})
+        self._remember(replace(attempt, earlier=earlier))
+        return "replaced" if present else "new"
+
+    def keep(self, staged: Path, attempt: Imported) -> None:
+        if attempt.content not in (self.current.content, *self.current.earlier):
+            _write_time(staged, attempt.time)
+            self._shelve(staged, attempt.time)
+            earlier = sorted([*self.current.earlier, attempt.content])
+            self._remember(replace(self.current, earlier=earlier))
+
+    def _shelve(self, folder: Path, time: str) -> None:
+        when = time[:19].replace(":", "") or "undated"
+        place = self._folder / f"{when}-{content_digest(folder)[:12]}"
+        if place.exists():
+            shutil.rmtree(folder)
+        else:
+            _move(folder, place)
+
+    def _remember(self, imported: Imported) -> None:
+        self.current = imported
+        if imported != self._stored:
+            self._write(imported)
+            self._stored = imported
+
+
+def _is_older(attempt: Imported, current: Imported) -> bool:
+    if attempt.system == current.system and _differ(attempt.order, current.order):
+        return attempt.order < current.order
+    # The same files under another time are the same attempt, read in another zone.
+    if attempt.content != current.content and _differ(attempt.time, current.time):
+        return attempt.time < current.time
+    return attempt.content in current.earlier
+
+
+def _differ(one: str, other: str) -> bool:
+    """Whether both are known, and are not the same."""
+    return bool(one and other) and one != other
+
+
+def _write_time(folder: Path, time: str) -> None:
+    if time and time != time_in(folder):
+        write_whole(folder / TIMESTAMP, f"{datetime.fromisoformat(time):%Y-%m-%d %H:%M:%S.%f} UTC")
+
+
+def _move(source: Path, destination: Path) -> None:
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    shutil.move(source, destination)

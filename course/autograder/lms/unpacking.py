@@ -1,0 +1,136 @@
+"""Copying one attempt out of a download, and saying what became of each file."""
+
+import itertools
+import re
+import shutil
+from collections import Counter
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from autograder.course import Course
+from autograder.errors import NeedsPerson
+from autograder.grade.repair.code import DEFINITION
+from autograder.grade.repair.reading import read_cells
+from autograder.lms.archives import MOST_GIGABYTES, Entry, Refused, is_clutter, opened
+from autograder.lms.downloads import Attempt, is_zip
+from autograder.store.folders import RECEIPTS, is_notebook
+
+MOST_MEGABYTES = 300  # of one attempt
+MOST_ZIPPED_FILES = 50_000  # of one attempt: a student's zip may hold a whole Python environment
+MOST_NESTING = 2  # zips within a download
+CLUTTER = "hidden file, checkpoint or system clutter"
+
+
+class FileOutcome(NamedTuple):
+    file: str
+    result: Literal["taken", "superseded", "left"]
+    reason: str = ""
+    student: str = ""
+    assignment: str = ""  # that a notebook's exercises belong to
+    trouble: bool = False  # work may be lost unless somebody looks
+
+
+class Unpacker:
+    def __init__(self, course: Course, assignment: str, trust_receipts: bool) -> None:
+        self._assignment, self._trust_receipts = assignment, trust_receipts
+        # The assignment itself comes first, and wins a tie.
+        names = sorted(course.assignments(), key=lambda name: name != assignment)
+        self._exercises = {n: course.lesson(n).exercises.keys() for n in names}
+        released = (file for file in (course.release / assignment).rglob("*") if file.is_file())
+        self._kit = {(f.name, f.stat().st_size) for f in released if not is_notebook(f.name)}
+        self._total = self._used = self._zipped_files = 0
+
+    def unpack(self, attempt: Attempt, folder: Path) -> list[FileOutcome]:
+        folder.mkdir(parents=True)
+        self._used = self._zipped_files = 0
+        outcomes = []
+        repeats = Counter(path for path, _ in attempt.files)
+        # Notebooks first, so that other files cannot use up their room.
+        for path, entry in sorted(attempt.files, key=lambda file: not is_notebook(file[0][-1])):
+            if repeats[path] > 1:  # neither may have the name and place that `grade` prefers
+                path = ("same name", *path)
+            if path[0].casefold() not in RECEIPTS:
+                outcomes += self._file(entry, entry.name, path, folder, nesting=0)
+            elif self._trust_receipts and path[0] in RECEIPTS and entry.size < 1000:
+                entry.copy_to(folder.joinpath(*path))
+                outcomes.append(FileOutcome(entry.name, "taken", "nbgrader's receipt"))
+            else:
+                outcomes.append(
+                    FileOutcome(entry.name, "left", "named like one of nbgrader's receipts")
+                )
+        self._total += self._used
+        if self._total > MOST_GIGABYTES * 2**30:
+            raise Refused(f"with the zips inside it, it holds more than {MOST_GIGABYTES} GB")
+        return outcomes
+
+    def _file(
+        self, entry: Entry, name: str, path: tuple[str, ...], folder: Path, nesting: int
+    ) -> list[FileOutcome]:
+        if is_clutter(path):
+            return [FileOutcome(name, "left", CLUTTER)]
+        if (path[-1], entry.size) in self._kit:
+            return [FileOutcome(name, "left", "one of the release's own files")]
+        if self._used + entry.size > MOST_MEGABYTES * 2**20:
+            reason = f"past the limit of {MOST_MEGABYTES} MB an attempt"
+            if nesting:
+                raise Refused(f"it is {reason}")
+            return [FileOutcome(name, "left", reason, trouble=True)]
+        self._used += entry.size
+        entry.copy_to(copy := _unused(folder.joinpath(*map(_portable, path))))
+        if is_zip(copy.name):
+            return self._zip(copy, name, nesting + 1)
+        if is_notebook(copy.name):
+            return [self._notebook(copy, name)]
+        return [FileOutcome(name, "left", "not a notebook; copied, but not graded")]
+
+    def _zip(self, archive: Path, name: str, nesting: int) -> list[FileOutcome]:
+        """One student's bad zip does not hold up the class. It stays, for `grade` to flag."""
+        folder = _unused(archive.with_name(f"unzipped {archive.stem}"))
+        try:
+            if nesting > MOST_NESTING:
+                raise Refused(f"zips are nested more than {MOST_NESTING} deep")
+            outcomes = [FileOutcome(name, "taken", "a zip, unpacked")]
+            with opened(archive, MOST_ZIPPED_FILES) as entries:
+                self._zipped_files += len(entries)
+                if self._zipped_files > MOST_ZIPPED_FILES:
+                    raise Refused(f"the attempt's zips hold more than {MOST_ZIPPED_FILES:,} files")
+                for entry in entries:
+                    outcomes += self._file(
+                        entry, f"{name}/{entry.name}", entry.parts, folder, nesting
+                    )
+        except (Refused, OSError) as error:
+            shutil.rmtree(folder, ignore_errors=True)
+            cause = (
+                f"it cannot be unpacked ({error.strerror})" if isinstance(error, OSError) else error
+            )
+            return [FileOutcome(name, "left", f"refused, since {cause}", trouble=True)]
+        archive.unlink()
+        return outcomes
+
+    def _notebook(self, path: Path, name: str) -> FileOutcome:
+        """Far quicker than rebuilding the notebook, which `grade` will do."""
+        try:
+            cells, _ = read_cells(path)
+        except NeedsPerson as cause:
+            return FileOutcome(name, "left", f"unreadable: {cause}", trouble=True)
+        code = "\n".join(cell.source for cell in cells if cell.kind == "code")
+        names = {cell.grade_id for cell in cells}.union(*DEFINITION.findall(code))
+        owner, exercises = max(self._exercises.items(), key=lambda item: len(item[1] & names))
+        if not exercises & names:
+            return FileOutcome(name, "left", "a notebook with none of the course's exercises")
+        if owner != self._assignment:
+            return FileOutcome(
+                name, "left", f"a notebook of {owner}", assignment=owner, trouble=True
+            )
+        return FileOutcome(name, "taken", "a notebook", assignment=owner)
+
+
+def _portable(part: str) -> str:
+    """A name that every file system takes, with its ending kept."""
+    part = re.sub(r'[\x00-\x1f<>:"|?*\\]', "_", part)
+    return part if len(part) <= 60 else part[:40] + part[-20:]
+
+
+def _unused(path: Path) -> Path:
+    numbered = (path.with_stem(f"{path.stem} ({number})") for number in itertools.count(2))
+    return next(place for place in itertools.chain([path], numbered) if not place.exists())

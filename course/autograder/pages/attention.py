@@ -1,0 +1,92 @@
+"""Who needs the instructor's attention in an assignment, for `status` and the class report."""
+
+import contextlib
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from autograder.course import Course
+from autograder.errors import NeedsPerson
+from autograder.lesson import Lesson
+from autograder.store.dates import shown
+from autograder.store.deadlines import Schedule, read_schedule
+from autograder.store.folders import submitted_at
+from autograder.store.gradebook import Gradebook
+from autograder.store.standing import Standing, State, standings
+
+
+class Group(NamedTuple):
+    title: str
+    details: dict[str, str]  # by student; "" where the title says it all
+
+
+@dataclass(frozen=True)
+class Overview:
+    course: Course
+    lesson: Lesson
+    schedule: Schedule
+    standings: list[Standing]
+    names: dict[str, str]  # by ID, where the gradebook has one
+
+    @classmethod
+    def read(cls, course: Course, gradebook: Gradebook, lesson: Lesson) -> "Overview":
+        schedule = read_schedule(course, gradebook, lesson.assignment)
+        names = {student: person.name for student, person in gradebook.people().items()}
+        return cls(course, lesson, schedule, standings(course, gradebook, lesson), names)
+
+    def having(self, *states: State) -> list[Standing]:
+        return [standing for standing in self.standings if standing.state in states]
+
+    def label(self, student: str) -> str:
+        return f"{name} [{student}]" if (name := self.names.get(student)) else student
+
+    @property
+    def submitted(self) -> list[Standing]:
+        return [standing for standing in self.standings if standing.state is not State.MISSING]
+
+    @property
+    def due(self) -> str:
+        due = self.schedule.due
+        return f"due {shown(due, self.schedule.policy.zone)}" if due else "no due date"
+
+    def groups(self) -> list[Group]:
+        """The most pressing first, and none that is empty."""
+
+        def plain(state: State) -> dict[str, str]:
+            return {standing.student: "" for standing in self.having(state)}
+
+        flagged = {s.student: s.cause for s in self.having(State.FLAGGED)}
+        known = {standing.student for standing in self.standings}
+        times = {s.student: self._time(s) for s in self.submitted if self.schedule.due}
+        late = {s.student: self._lateness(s, times.get(s.student)) for s in self.submitted}
+        until = {student: self._extension(student) for student in sorted(self.schedule.extensions)}
+        groups = [
+            Group("Flagged", flagged),
+            Group("Extension for an unknown ID", {s: until[s] for s in until if s not in known}),
+            Group("Not graded yet", plain(State.UNGRADED)),
+            Group("Waiting for manual marks", plain(State.WAITING)),
+            Group("Missing", plain(State.MISSING)),
+            Group("Late", {student: text for student, text in late.items() if text}),
+            Group("Extended", {s: until[s] for s in until if s in known}),
+            Group("No submission time, so no penalty", {s: "" for s in times if not times[s]}),
+        ]
+        return [group for group in groups if group.details]
+
+    def _time(self, standing: Standing) -> datetime | None:
+        if standing.marks and standing.state is not State.UNGRADED:
+            return standing.marks.timestamp
+        with contextlib.suppress(NeedsPerson):  # grading will flag it
+            return submitted_at(self.course.submitted(standing.student, self.lesson.assignment))
+        return None
+
+    def _lateness(self, standing: Standing, time: datetime | None) -> str:
+        if not (days := self.schedule.days_late(standing.student, time)):
+            return ""
+        text = "1 day" if days == 1 else f"{days:,} days"
+        if standing.marks and standing.marks.penalty and standing.state is not State.UNGRADED:
+            text += f", penalty {standing.marks.penalty:g}"
+        return text
+
+    def _extension(self, student: str) -> str:
+        due = self.schedule.due_from(student)
+        return f"until {shown(due, self.schedule.policy.zone)}" if due else ""

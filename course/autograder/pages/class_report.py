@@ -1,0 +1,74 @@
+"""One page on how the class did in an assignment, for planning the next class."""
+
+import functools
+import os
+from pathlib import Path
+from urllib.parse import quote
+
+from autograder.course import Course
+from autograder.errors import UserError
+from autograder.files import write_whole
+from autograder.lesson import Lesson
+from autograder.pages import class_report_figures as figures
+from autograder.pages.attention import Group, Overview
+from autograder.pages.feedback import page_path
+from autograder.pages.rendering import templates
+from autograder.store.gradebook import reading
+from autograder.store.standing import Standing, State
+
+
+def write_report(course: Course, assignment: str, output: Path | None = None) -> Path:
+    output = output or course.root / "reports" / f"{assignment}.html"
+    if output.is_dir():
+        output /= f"{assignment}.html"
+    if output.suffix.lower() not in (".html", ".htm"):  # or a slip could overwrite the gradebook
+        raise UserError(f"The report is a web page: give {output} a name that ends in .html.")
+    lesson = course.lesson(assignment)
+    with reading(course) as gradebook:
+        overview = Overview.read(course, gradebook, lesson)
+    if not overview.having(State.DONE, State.WAITING, State.FLAGGED):
+        step = "grade" if overview.submitted else "import"
+        raise UserError(
+            f"{assignment} has no up-to-date marks to report on: run `linreg-course {step}`."
+        )
+    write_whole(output, _page(overview, output.parent.resolve()))
+    return output
+
+
+def _page(overview: Overview, folder: Path) -> str:
+    lesson, marked = overview.lesson, overview.having(State.DONE, State.WAITING)
+    tallies = figures.tally(lesson, marked)
+
+    @functools.cache
+    def feedback_link(student: str) -> str:
+        page = page_path(overview.course, lesson, student)
+        if not page.is_file():
+            return ""
+        if page.drive != folder.drive:
+            return page.as_uri()
+        return quote(Path(os.path.relpath(page, folder)).as_posix())
+
+    return templates.get_template("report.html").render(
+        lesson=lesson,
+        overview=overview,
+        size=len(marked),
+        missing=len(overview.having(State.MISSING)),
+        marks=figures.distribution(lesson, marked),
+        tallies=tallies,
+        sections=figures.by_section(tallies),
+        mistakes=figures.commonest_mistakes(tallies),
+        results={k: v for k, v in figures.RESULTS.items() if any(t.results[k] for t in tallies)},
+        groups=[*overview.groups(), *_worth_a_look(lesson, marked)],
+        feedback_link=feedback_link,
+    )
+
+
+def _worth_a_look(lesson: Lesson, marked: list[Standing]) -> list[Group]:
+    most = lesson.automatic_points
+    scores = sorted(
+        (figures.automatic_score(lesson, s.marks), s.student) for s in marked if s.marks
+    )
+    low = {student: f"{score:g} of {most:g}" for score, student in scores if score < most / 2}
+    notes = {s.student: " ".join(s.record.notes) for s in marked if s.record and s.record.notes}
+    groups = Group("Under half of the automatic points", low), Group("Graded with a note", notes)
+    return [group for group in groups if group.details]

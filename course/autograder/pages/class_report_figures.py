@@ -1,0 +1,127 @@
+"""The numbers in the class report. They are before late penalties, which say nothing of
+what was understood."""
+
+import statistics
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from autograder.lesson import Exercise, Lesson
+from autograder.store.marks import Marks
+from autograder.store.records import NOT_STARTED, Record
+from autograder.store.standing import Standing
+
+BINS = 10
+RESULTS = {
+    "full": "Full marks",
+    "partly": "Some points",
+    "wrong": "No points",
+    "blank": "Not started",
+    "waiting": "To mark by hand",
+}
+
+
+@dataclass
+class Tally:
+    """How the class did in one exercise."""
+
+    exercise: Exercise
+    results: Counter[str] = field(default_factory=Counter)  # students, by key of RESULTS
+    mistakes: Counter[str] = field(default_factory=Counter)  # students, by diagnosis
+    struggled: set[str] = field(default_factory=set)  # who tried it and lost points
+    undiagnosed: int = 0
+
+    @property
+    def pass_rate(self) -> float | None:
+        """None while a written answer waits: the blank ones, marked first, would skew it."""
+        if self.results["waiting"] or not self.results.total():
+            return None
+        return self.results["full"] / self.results.total()
+
+    def add(self, student: str, marks: Marks, record: Record | None) -> None:
+        points = self.exercise.graded_cells
+        cells = {name: marks.cells[name] for name in points if name in marks.cells}
+        lost = [name for name, mark in cells.items() if mark.score < points[name]]
+        outcomes = record.outcomes if record else {}
+        diagnoses = {outcomes[name].mistake for name in lost if name in outcomes}
+        unanswered = record is not None and record.scores.get(self.exercise.name) == 0
+        if len(cells) < len(points) or any(mark.needs_person for mark in cells.values()):
+            self.results["waiting"] += 1
+        elif (score := sum(mark.score for mark in cells.values())) >= sum(points.values()):
+            self.results["full"] += 1
+        elif not score and (unanswered or NOT_STARTED in diagnoses):
+            self.results["blank"] += 1
+        else:
+            self.results["partly" if score else "wrong"] += 1
+            self.struggled.add(student)
+            self.mistakes.update(named := diagnoses - {"", NOT_STARTED})
+            self.undiagnosed += not named and self.exercise.kind != "written"
+
+
+class Mistake(NamedTuple):
+    students: int
+    text: str
+    exercise: Exercise
+
+
+class Section(NamedTuple):
+    title: str
+    tallies: list[Tally]
+
+    @property
+    def struggled(self) -> int:
+        return len(set().union(*(tally.struggled for tally in self.tallies)))
+
+
+@dataclass(frozen=True)
+class Distribution:
+    scores: list[float]
+    most: float
+    complete: bool  # if not, the written answers are left out for everyone
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.scores)
+
+    @property
+    def bins(self) -> list[int]:
+        """Each includes its lower edge. The last also holds full marks and extra credit."""
+        found = Counter(
+            min(BINS - 1, max(0, int(round(BINS * score / (self.most or 1), 9))))
+            for score in self.scores
+        )
+        return [found[place] for place in range(BINS)]
+
+
+def tally(lesson: Lesson, marked: list[Standing]) -> list[Tally]:
+    tallies = [Tally(exercise) for exercise in lesson.exercises.values() if exercise.graded_cells]
+    for standing in marked:
+        for each in tallies:
+            if standing.marks:
+                each.add(standing.student, standing.marks, standing.record)
+    return tallies
+
+
+def by_section(tallies: list[Tally]) -> list[Section]:
+    sections = defaultdict(list)
+    for each in tallies:
+        sections[each.exercise.section].append(each)
+    return [Section(*item) for item in sections.items()]
+
+
+def commonest_mistakes(tallies: list[Tally]) -> list[Mistake]:
+    found = [Mistake(n, text, t.exercise) for t in tallies for text, n in t.mistakes.items()]
+    return sorted(found, key=lambda m: (-m.students, m.exercise.position, m.text))
+
+
+def automatic_score(lesson: Lesson, marks: Marks) -> float:
+    tests = (test.id for exercise in lesson.coded for test in exercise.tests)
+    return sum(marks.cells[name].score for name in tests if name in marks.cells)
+
+
+def distribution(lesson: Lesson, marked: list[Standing]) -> Distribution:
+    everyone = [standing.marks for standing in marked if standing.marks]
+    if any(marks.waiting for marks in everyone):
+        most = lesson.automatic_points
+        return Distribution([automatic_score(lesson, marks) for marks in everyone], most, False)
+    return Distribution([marks.raw_score for marks in everyone], lesson.points, True)

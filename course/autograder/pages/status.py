@@ -1,0 +1,82 @@
+"""What `linreg-course status` prints: where each assignment stands, and what to run next."""
+
+import json
+import shlex
+from collections.abc import Iterator
+
+from autograder import hooks
+from autograder.course import Course
+from autograder.lesson import Lesson
+from autograder.pages.attention import Group, Overview
+from autograder.pages.feedback import stale_pages
+from autograder.store.gradebook import reading
+from autograder.store.standing import State
+from autograder.terminal import MOST_NAMES, printable, some_of
+
+
+def status(course: Course, assignments: list[str], everyone: bool = False) -> Iterator[str]:
+    """A paragraph for each assignment. Long lists are cut short, unless `everyone` is wanted."""
+    if not assignments:
+        yield f"There are no assignments in {course.source}."
+    cut = False
+    with reading(course) as gradebook:
+        for assignment in assignments:
+            overview = Overview.read(course, gradebook, course.lesson(assignment))
+            heading = f"{assignment}: {overview.due}; {len(overview.submitted):,} submitted"
+            groups = overview.groups()
+            if overview.submitted:
+                heading += f", {len(overview.having(State.DONE)):,} fully marked"
+            else:  # nobody is missing before the work has been collected
+                groups = [group for group in groups if group.title != "Missing"]
+            cut |= not everyone and any(len(group.details) > MOST_NAMES for group in groups)
+            lines = [line for group in groups for line in _lines(overview, group, everyone)]
+            lines = [heading, *lines, f"  Next: {_next_step(overview)}"]
+            yield "\n".join(map(printable, lines))
+    if not hooks.are_installed(course.root):
+        yield "Run `linreg-course build` once, so that nbgrader's own commands find this version."
+    if cut:
+        yield "`linreg-course status --all` lists every name."
+
+
+def _lines(overview: Overview, group: Group, everyone: bool) -> list[str]:
+    heading = f"  {group.title} ({len(group.details):,}):"
+    entries = [
+        overview.label(student) + (f": {detail}" if detail else "")
+        for student, detail in group.details.items()
+    ]
+    if not everyone:
+        if not any(group.details.values()):
+            return [f"{heading} {some_of(entries)}"]
+        if (more := len(entries) - MOST_NAMES) > 0:
+            entries[MOST_NAMES:] = [f"and {more:,} more"]
+    return [heading, *(f"    {entry}" for entry in entries)]
+
+
+def _next_step(overview: Overview) -> str:
+    course, lesson = overview.course, overview.lesson
+    name = shlex.quote(lesson.assignment)
+    grade = f"`linreg-course grade {name}`"
+    if not overview.submitted:
+        if not _is_built(course, lesson):
+            return f"`linreg-course build {name}`"
+        return f"`linreg-course import {name} DOWNLOAD.zip`, or `nbgrader collect {name}` on a hub"
+    if overview.having(State.UNGRADED):
+        return grade
+    if overview.having(State.FLAGGED, State.WAITING):
+        also = " and settle the flags" if overview.having(State.FLAGGED) else ""
+        return f"mark by hand{also} in the formgrader (`jupyter lab`), then {grade}"
+    submitters = set(course.submitters(lesson.assignment))
+    if stale_pages(course, lesson, [s for s in overview.submitted if s.student in submitters]):
+        return f"{grade}, to bring the feedback up to date"
+    return f"`linreg-course export {name} --into GRADEBOOK.csv --output UPLOAD.csv`"
+
+
+def _is_built(course: Course, lesson: Lesson) -> bool:
+    """Whether the release is whole and has today's cells. A clone holds only its notebook."""
+    folder = course.release / lesson.assignment
+    try:
+        cells = json.loads((folder / lesson.path.name).read_bytes())["cells"]
+        sources = ["".join(cell["source"]) for cell in cells]
+    except (OSError, ValueError, KeyError):
+        return False
+    return (folder / "linreg").is_dir() and sources == [c.source for c in lesson.released.cells]

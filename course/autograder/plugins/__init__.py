@@ -1,0 +1,1 @@
+"""The classes through which nbgrader and its formgrader reach this package."""

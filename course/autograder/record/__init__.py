@@ -1,1 +1,0 @@
-"""Keeping results: the gradebook, the records beside it, and the graded notebooks."""

@@ -1,1 +1,0 @@
-"""Telling people: feedback, status, exports and the class report."""

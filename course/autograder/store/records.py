@@ -1,0 +1,148 @@
+"""What the gradebook has no column for. No other module reads or writes JSON in `records/`."""
+
+import contextlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from autograder.course import Course
+from autograder.errors import UserError
+from autograder.files import write_whole
+
+FORMAT = 2  # Format 1 lacks some fields, which then have their defaults.
+NOT_STARTED = "Not started."  # an Outcome's mistake
+Content = TypeVar("Content")
+
+
+class Damaged(UserError):
+    """A file in `records/` that holds no record."""
+
+
+@dataclass
+class Outcome:
+    """Why a test cell failed, and the model's functions that it ran with."""
+
+    case: str = ""
+    mistake: str = ""
+    borrowed: list[str] = field(default_factory=list)
+
+
+class Withdrawn(NamedTuple):
+    """A manual mark that no longer counts, because its answer has changed."""
+
+    cell: str
+    answer: str
+    manual: float | None
+    extra: float | None
+
+
+@dataclass
+class Record:
+    """How one submission was graded."""
+
+    student: str
+    # The next three are digests.
+    stamp: str  # of the submitted files' sizes and times
+    fingerprint: str  # of their content
+    tests: str  # of the lesson and the settings that they were graded with
+    submitted_at: str = ""  # UTC, in ISO format
+    problem: str = ""  # why it could not be graded at all
+    doubts: list[str] = field(default_factory=list)  # why a person must confirm its scores
+    notes: list[str] = field(default_factory=list)  # for the instructor
+    # The next three are by grade_id. A score of None waits for a person.
+    scores: dict[str, float | None] = field(default_factory=dict)
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)  # digests of what a manual mark is for
+    withdrawn: list[Withdrawn] = field(default_factory=list)
+    notebook: str = ""  # a digest of the graded notebook
+
+    @property
+    def time(self) -> datetime | None:
+        return datetime.fromisoformat(self.submitted_at) if self.submitted_at else None
+
+    @property
+    def cause(self) -> str:
+        """Why the grader flagged the submission, or ""."""
+        return self.problem or "; ".join(self.doubts)
+
+
+@dataclass(frozen=True)
+class Imported:
+    """An attempt as it arrived, whatever the instructor has done to its folder since."""
+
+    system: str = ""
+    content: str = ""  # a digest of the files
+    order: str = ""  # comparable within one system
+    time: str = ""  # UTC, in ISO format
+    return_to: str = ""  # how the path of a feedback file must begin
+    earlier: list[str] = field(default_factory=list)  # the content of those it has superseded
+
+
+def _read(path: Path, build: Callable[..., Content]) -> Content | None:
+    """`build(**fields)`, or None if there is no such file."""
+    try:
+        fields = json.loads(path.read_bytes())
+        if (found := fields.pop("format")) not in range(1, FORMAT + 1):
+            raise UserError(f"{path} has format {found!r}: it needs a newer linreg-course.")
+        return build(**fields)
+    except FileNotFoundError:
+        return None
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise Damaged(f"{path} is damaged: restore it from a backup, or delete it.") from error
+
+
+def _write(path: Path, fields: dict[str, Any]) -> None:
+    write_whole(path, json.dumps({"format": FORMAT} | fields, default=vars))
+
+
+def record_path(course: Course, assignment: str, student: str) -> Path:
+    return course.records / assignment / f"{student}.json"
+
+
+def read_record(course: Course, assignment: str, student: str) -> Record | None:
+    """None if there is no readable record, which means that the work is graded again."""
+
+    def build(outcomes: dict[str, Any], withdrawn: list[Any], **fields: Any) -> Record:
+        failed = {name: Outcome(**outcome) for name, outcome in outcomes.items()}
+        return Record(**fields, outcomes=failed, withdrawn=[Withdrawn(*m) for m in withdrawn])
+
+    with contextlib.suppress(Damaged):
+        return _read(record_path(course, assignment, student), build)
+    return None
+
+
+def write_record(course: Course, assignment: str, record: Record) -> None:
+    _write(record_path(course, assignment, record.student), vars(record))
+
+
+def history_folder(course: Course, student: str, assignment: str) -> Path:
+    return course.records / "imports" / assignment / student
+
+
+def read_imported(course: Course, student: str, assignment: str) -> Imported | None:
+    return _read(history_folder(course, student, assignment) / "current.json", Imported)
+
+
+def write_imported(course: Course, student: str, assignment: str, imported: Imported) -> None:
+    _write(history_folder(course, student, assignment) / "current.json", vars(imported))
+
+
+def read_aliases(course: Course) -> dict[str, str]:
+    """The student behind each provisional ID that has one."""
+    return _read(course.records / "imports" / "ties.json", lambda ties: dict(ties)) or {}
+
+
+def write_aliases(course: Course, aliases: dict[str, str]) -> None:
+    _write(course.records / "imports" / "ties.json", {"ties": aliases})
+
+
+def read_stored_dates(course: Course, assignment: str) -> dict[str, str]:
+    """The dates that the settings last put into the gradebook."""
+    return _read(course.records / f"{assignment}.deadlines.json", lambda dates: dict(dates)) or {}
+
+
+def write_stored_dates(course: Course, assignment: str, dates: dict[str, str]) -> None:
+    _write(course.records / f"{assignment}.deadlines.json", {"dates": dates})

@@ -1,0 +1,90 @@
+"""Where each student stands in an assignment. Every report and export starts here."""
+
+import json
+from dataclasses import dataclass
+from enum import Enum
+from importlib.metadata import version
+from pathlib import Path
+
+import linreg
+from autograder.course import Course
+from autograder.files import digest
+from autograder.lesson import Lesson
+from autograder.settings import Grading
+from autograder.store.deadlines import penalised_marks
+from autograder.store.folders import fingerprint, stamp
+from autograder.store.gradebook import Gradebook
+from autograder.store.marks import Marks
+from autograder.store.records import Record, read_record
+
+
+class State(Enum):
+    MISSING = "missing"  # on the class list, with nothing submitted
+    UNGRADED = "not graded yet"  # or the files or the tests have changed since
+    FLAGGED = "flagged"  # by the grader or by a person: it has no mark to give
+    WAITING = "waiting for manual marks"
+    DONE = "done"
+
+
+@dataclass(frozen=True)
+class Standing:
+    student: str
+    state: State
+    marks: Marks | None = None
+    record: Record | None = None
+
+    @property
+    def cause(self) -> str:
+        """Why a flagged submission is flagged."""
+        return self.record and self.record.cause or "flagged in the formgrader"
+
+
+def standings(course: Course, gradebook: Gradebook, lesson: Lesson) -> list[Standing]:
+    """Everyone in the gradebook or in `submitted/`, by ID, with today's penalties."""
+    assignment, tests = lesson.assignment, tests_digest(course, lesson)
+    class_marks = penalised_marks(course, gradebook, assignment)
+    submitters = set(course.submitters(assignment))
+    found = []
+    for student in sorted(submitters.union(gradebook.people())):
+        marks, record = class_marks.get(student), read_record(course, assignment, student)
+        if student in submitters and not (
+            record
+            and in_gradebook(record, marks)
+            and record.tests in (tests, "")
+            and _same_files(course, assignment, record)
+        ):
+            state = State.UNGRADED
+        else:
+            state = _state(marks, record)
+        found.append(Standing(student, state, marks, record))
+    return found
+
+
+def _state(marks: Marks | None, record: Record | None) -> State:
+    if marks is None:
+        return State.MISSING
+    if record and record.problem:  # settled once a person has marked every cell
+        return State.FLAGGED if marks.waiting else State.DONE
+    if marks.flagged:
+        return State.FLAGGED
+    return State.WAITING if marks.waiting else State.DONE
+
+
+def tests_digest(course: Course, lesson: Lesson) -> str:
+    """Of everything but the submission that can change a verdict."""
+    settings = Grading(config=course.config).trait_values(changes_verdicts=True)
+    data = sorted(f for f in (course.root / "data").glob("*") if f.is_file() and f.suffix != ".md")
+    grader = version("linreg-course"), json.dumps(settings, sort_keys=True)
+    package = Path(linreg.__file__).parent
+    helpers = sorted([*package.glob("*.py"), *package.glob("checks/**/*.py")])
+    files = [*data, *helpers, Path(__file__).parents[1] / "hidden.py"]
+    return digest(lesson.digest, *grader, *(file.read_bytes() for file in files))
+
+
+def in_gradebook(record: Record, marks: Marks | None) -> bool:
+    return marks is not None and record.scores == {k: m.auto for k, m in marks.cells.items()}
+
+
+def _same_files(course: Course, assignment: str, record: Record) -> bool:
+    folder = course.submitted(record.student, assignment)
+    return record.stamp == stamp(folder) or record.fingerprint == fingerprint(folder)
