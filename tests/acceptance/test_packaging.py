@@ -64,8 +64,8 @@ def test_a_wheel_is_enough_for_the_demo(tmp_path):
     )
     assert printed.startswith(str(site))
     rows = [re.findall(r"([\d.]+) / (\d+)", line) for line in re.findall(r"^0\d-.*", printed, re.M)]
-    assert len(rows) == 5
+    assert len(rows) == len(list(ROOT.glob("source/*/*.ipynb")))
     for (right, most), *_, (partly, _), (untouched, _) in rows:
         assert float(right) == float(most) > float(partly) > float(untouched) == 0
-    assert len(list(tmp_path.glob("demo/feedback/*/*/*.html"))) == 5 * len(rows[0])
+    assert len(list(tmp_path.glob("demo/feedback/*/*/*.html"))) == len(rows) * len(rows[0])
     assert list(tmp_path.glob("demo/reports/*.html"))

@@ -1,4 +1,4 @@
-"""The five real notebooks through the confined grader."""
+"""The real notebooks through the confined grader."""
 
 import itertools
 
@@ -10,6 +10,7 @@ from autograder.bank import read_bank
 from autograder.course import Course
 from autograder.grade.batch import grade
 from autograder.grade.judge.lesson_tests import LessonTests
+from tiny import ROOT
 
 HARD_CODED = {
     "01-features": {"rss": "def rss(H, y, theta):\n    return 6_299_409"},
@@ -64,7 +65,7 @@ def earned(standing, exercise):
 
 
 def test_exactly_the_wrong_answers_lose_points(results):
-    assert len({lesson.assignment for lesson, _, _ in results}) == 5
+    assert {lesson.assignment for lesson, _, _ in results} == {*Course.open(ROOT).assignments()}
     for lesson, standing, paper in results:
         assert (standing.record.problem, standing.record.notes) == ("", [])
         losing = {e.name for e in lesson.coded if earned(standing, e) < e.points}

@@ -71,5 +71,5 @@ def test_no_release_gives_away_another_notebooks_answers(lesson):
         path.name: "\n".join(cell.source for cell in nbformat.read(path, 4).cells)
         for path in COURSE.release.glob("*/*.ipynb")
     }
-    assert len(releases) == 5
+    assert len(releases) == len(COURSE.assignments())
     assert list(leaks(lesson, releases)) == []
