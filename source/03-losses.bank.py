@@ -383,6 +383,65 @@ def huber_loss(y, y_hat, delta):
     return (size**2 - np.maximum(size - delta, 0) ** 2) / 2
 
 
+# plant_strays
+
+
+@wrong("The strays lie outside the good rows' range, where anyone would spot them.")
+def plant_strays(x, y):
+    return np.array([x.max() + 10 * np.ptp(x)]), np.array([y.min() - 10 * np.ptp(y)])
+
+
+@wrong("There are as many strays as good rows. At most half as many are allowed.")
+def plant_strays(x, y):
+    return x.copy(), y.max() + y.min() - y
+
+
+@wrong("The strays are in the middle of the seesaw, where they have no leverage to tilt it.")
+def plant_strays(x, y):
+    return np.full(len(x) // 2, x.mean()), np.full(len(x) // 2, y.min())
+
+
+@wrong("One stray pulls no harder than one good row, however large its miss. Use more.")
+def plant_strays(x, y):
+    return np.array([x.max()]), np.array([y.min()])
+
+
+@wrong("The strays are split between the two ends, and the good rows hold both groups off.")
+def plant_strays(x, y):
+    count = len(x) // 2
+    return np.resize([x.max(), x.min()], count), np.resize([y.min(), y.max()], count)
+
+
+@wrong("The strays are spread out, so most have little leverage. They may share one place.")
+def plant_strays(x, y):
+    return np.sort(x)[-(len(x) // 2) :], np.full(len(x) // 2, y.min())
+
+
+@wrong("These strays reverse a rising line, but agree with a falling one. Find its direction.")
+def plant_strays(x, y):
+    return np.full(len(x) // 2, x.max()), np.full(len(x) // 2, y.min())
+
+
+@wrong("The first and last rows seem to be taken for the ends, but the rows come in any order.")
+def plant_strays(x, y):
+    return np.full(len(x) // 2, x[-1]), np.full(len(x) // 2, y[0])
+
+
+@right("the left end, at the height of the right end, as lists")
+def plant_strays(x, y):
+    count = len(x) // 2
+    return [x.min()] * count, [y[x.argmax()]] * count
+
+
+@right("strays at several heights")
+def plant_strays(x, y):
+    count = len(x) // 2
+    shares = np.linspace(0, 0.1, count)
+    rising = np.corrcoef(x, y)[0, 1] > 0
+    heights = y.min() + shares * np.ptp(y) if rising else y.max() - shares * np.ptp(y)
+    return np.full(count, x.max()), heights
+
+
 # huber_gradient
 
 
@@ -536,14 +595,41 @@ def fit_huber(H, y, delta):
     return np.linalg.lstsq(H[near], y[near], rcond=None)[0]
 
 
-@right("gradient descent from zero with a small fixed rate")
+@wrong("The weights stop short of targets far from zero. Start at least squares, and stop late.")
 def fit_huber(H, y, delta):
     theta = np.zeros(H.shape[1])
+    for _ in range(1500):
+        theta = theta - huber_gradient(H, y, theta, delta) / np.linalg.norm(H, 2) ** 2
+    return theta
+
+
+@wrong("The fit is right on easy tables, but stops short on a slow one. Allow many more rounds.")
+def fit_huber(H, y, delta):
+    roots = np.ones(len(y))
+    for _ in range(20):
+        theta = np.linalg.lstsq(H * roots[:, None], y * roots, rcond=None)[0]
+        roots = np.sqrt(delta / np.maximum(np.abs(y - H @ theta), delta))
+    return theta
+
+
+@wrong("A residual of zero breaks the fit, as when a trust is 0/0. Such a row has trust 1.")
+def fit_huber(H, y, delta):
+    trust = np.ones(len(y))
+    for _ in range(200):
+        theta = np.linalg.solve(H.T * trust @ H, H.T * trust @ y)
+        size = np.abs(y - H @ theta)
+        trust = np.minimum(size, delta) / size
+    return theta
+
+
+@right("gradient descent from the least-squares fit, at a rate that is sure to be safe")
+def fit_huber(H, y, delta):
+    theta, alpha = np.linalg.lstsq(H, y, rcond=None)[0], 1 / np.linalg.norm(H, 2) ** 2
     for _ in range(50_000):
-        gradient = huber_gradient(H, y, theta, delta)
-        if np.linalg.norm(gradient) < 0.001:
+        gradient = -H.T @ np.clip(y - H @ theta, -delta, delta)
+        if np.linalg.norm(gradient) < 0.001 * delta:
             break
-        theta = theta - 0.002 * gradient
+        theta = theta - alpha * gradient
     return theta
 
 
@@ -551,13 +637,14 @@ def fit_huber(H, y, delta):
 def fit_huber(H, y, delta):
     from scipy.optimize import minimize
 
-    return minimize(lambda theta: huber_loss(y, H @ theta, delta).sum(), np.zeros(H.shape[1])).x
+    start = np.linalg.lstsq(H, y, rcond=None)[0]
+    return minimize(lambda theta: huber_loss(y, H @ theta, delta).sum(), start).x
 
 
-@right("twenty rounds of lstsq on rows scaled by the roots of their trusts")
+@right("a hundred rounds of lstsq on rows scaled by the roots of their trusts")
 def fit_huber(H, y, delta):
     roots = np.ones(len(y))
-    for _ in range(20):
+    for _ in range(100):
         theta = np.linalg.lstsq(H * roots[:, None], y * roots, rcond=None)[0]
         roots = np.sqrt(np.minimum(1, delta / np.abs(y - H @ theta)))
     return list(theta)
@@ -615,6 +702,76 @@ def poisson_loss(y, y_hat):
     return y_hat - xlogy(y, y_hat + 1e-9)
 
 
+# poisson_descent
+
+
+@wrong("The steps go uphill. A prediction that is too low should raise the intercept.")
+def poisson_descent(H, y, theta, alpha, steps):
+    for _ in range(steps):
+        theta = theta - alpha * H.T @ (y - np.exp(H @ theta))
+    return theta
+
+
+@wrong("That follows the slope along ŷ. The chain rule also needs ŷ's slope along Hθ.")
+def poisson_descent(H, y, theta, alpha, steps):
+    for _ in range(steps):
+        theta = theta - alpha * H.T @ (1 - y / np.exp(H @ theta))
+    return theta
+
+
+@wrong("The predictions seem to be Hθ. In Poisson regression they are its exponential.")
+def poisson_descent(H, y, theta, alpha, steps):
+    for _ in range(steps):
+        theta = theta - alpha * H.T @ (H @ theta - y)
+    return theta
+
+
+@wrong("That descends the mean loss. The exercise asks for the gradient of the sum.")
+def poisson_descent(H, y, theta, alpha, steps):
+    for _ in range(steps):
+        theta = theta - alpha * H.T @ (np.exp(H @ theta) - y) / len(y)
+    return theta
+
+
+@wrong("The steps are twice too long. This loss has no square, so no 2 appears.")
+def poisson_descent(H, y, theta, alpha, steps):
+    for _ in range(steps):
+        theta = theta - alpha * 2 * H.T @ (np.exp(H @ theta) - y)
+    return theta
+
+
+@wrong("Each row's slope has a factor of ŷ too many: the logarithm's slope cancels it.")
+def poisson_descent(H, y, theta, alpha, steps):
+    for _ in range(steps):
+        theta = theta - alpha * H.T @ ((np.exp(H @ theta) - y) * np.exp(H @ theta))
+    return theta
+
+
+@wrong("Every step is the same as the first. Each needs the gradient at the newest weights.")
+def poisson_descent(H, y, theta, alpha, steps):
+    gradient = H.T @ (np.exp(H @ theta) - y)
+    for _ in range(steps):
+        theta = theta - alpha * gradient
+    return theta
+
+
+@right("a sum over the rows, with the chain rule left unsimplified")
+def poisson_descent(H, y, theta, alpha, steps):
+    theta = theta.astype(float)
+    for _ in range(steps):
+        y_hat = np.exp(H @ theta)
+        theta -= alpha * sum((1 - y[i] / y_hat[i]) * y_hat[i] * H[i] for i in range(len(y)))
+    return theta
+
+
+@right("a path, of which the end is returned")
+def poisson_descent(H, y, theta, alpha, steps):
+    path = [theta]
+    while len(path) <= steps:
+        path.append(path[-1] + alpha * (y @ H - np.exp(H @ path[-1]) @ H))
+    return list(path[-1])
+
+
 # Concept questions
 
 q_rows_twice = wrong("a", "RSS is taken for a mean. It is a sum, and meets every residual twice.")
@@ -668,4 +825,15 @@ equivalent(
     "np.linalg.norm(huber_gradient(H, y, theta, delta)) < 1e-06 -> "
     "np.linalg.norm(huber_gradient(H, y, theta, delta)) <= 1e-06",
     "Either side of the threshold is at the fit.",
+)
+equivalent("mse", "y - y_hat -> y_hat - y", "Squaring removes the sign.")
+equivalent("rmse", "y - y_hat -> y_hat - y", "Squaring removes the sign.")
+equivalent("mae", "y - y_hat -> y_hat - y", "The absolute value removes the sign.")
+equivalent("huber_loss", "y - y_hat -> y_hat - y", "The absolute value removes the sign.")
+equivalent("fit_huber", "y - H @ theta -> H @ theta - y", "The absolute value removes the sign.")
+equivalent("plant_strays", "x -> y", "x and y have the same length.")
+equivalent(
+    "plant_strays",
+    "np.polyfit(x, y, 1)[0] > 0 -> np.polyfit(x, y, 1)[0] >= 0",
+    "The good rows are never level.",
 )

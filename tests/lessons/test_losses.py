@@ -1,12 +1,12 @@
 """Notebook 3's numbers, recomputed without its model solutions or its figures' fits."""
 
+import contextlib
 import itertools
-import json
-from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from prose import Lesson
 from scipy.optimize import linprog, minimize
 from scipy.special import huber
 from scipy.stats import poisson
@@ -15,18 +15,12 @@ from sklearn.linear_model import HuberRegressor
 from linreg import datasets, lab
 from linreg.explorers import losses as explorer
 from linreg.figures import losses as figures
-from linreg.figures.losses_spring import fitted_lines, readings
+from linreg.figures import losses_rules as rules
+from linreg.figures.losses_spring import absolute_line, fitted_lines, readings
 
-NOTEBOOK = Path(__file__).parents[2] / "source" / "03-losses" / "losses.ipynb"
-CELLS = json.loads(NOTEBOOK.read_text(encoding="utf-8"))["cells"]
-TEXT = "\n".join("".join(cell["source"]) for cell in CELLS)
-PRINTED = " ".join(
-    word
-    for cell in CELLS
-    for output in cell.get("outputs", [])
-    for word in "".join(output.get("text") or output["data"]["text/plain"]).split()
-)
+LESSON = Lesson("03-losses")
 SPRING = figures.spring
+CLEAN = np.linalg.lstsq(SPRING.H[:-1], SPRING.y[:-1], rcond=None)[0]
 
 
 def least_squares(H, y):
@@ -63,29 +57,24 @@ def labels(draw, monkeypatch):
     return notes + [name for ax in axes for name in ax.get_legend_handles_labels()[1]]
 
 
-def test_the_spring_slopes():
-    H, y = SPRING.H, SPRING.y
-    clean, tilted = least_squares(H[:-1], y[:-1]), least_squares(H, y)
-    assert f"from {clean[1]:.2f} to {tilted[1]:.2f} cm per kg" in TEXT
-    assert f'"tilted line", [{tilted[1]:.2f}, {tilted[0]:.2f}]' in TEXT
-    assert clean == pytest.approx([2, 1], abs=0.0051)
-    absolute, robust = least_absolute(H, y)[1], least_huber(H, y, 1)[1]
-    assert f"Absolute loss gives {absolute:.2f} and Huber loss {robust:.2f}" in TEXT
-
-
-def test_a_miss_of_2_4(monkeypatch):
-    assert {"5.76", "2.40", "1.90"} <= set(labels(figures.losses_and_pulls, monkeypatch))
-    assert f"2.4 - 0.5 = {huber(1, 2.4):.2f}" in TEXT
+def test_the_spring():
+    tilted = least_squares(SPRING.H, SPRING.y)
+    rows, load, length = len(SPRING.y), SPRING.x[-1], SPRING.y[-1]
+    LESSON.section(0).states(rows)
+    LESSON.section(1).states(
+        rows, f"{load:g}", length, length + 10, f"{CLEAN[1]:.2f}", f"{tilted[1]:.2f}"
+    )
+    for line in (CLEAN.round(1), tilted.round(2)):
+        r = SPRING.y - SPRING.H @ line
+        LESSON.section(1).prints(f"{r @ r:.1f}", f"{np.abs(r).sum():.1f}")
 
 
 def test_the_five_day_errors(monkeypatch):
     theta = least_squares(lab.days.H, lab.days.y)
-    fitted = lab.days.H @ theta
-    r = lab.days.y - fitted
-    assert ", ".join(f"{value:.3f}" for value in fitted) in TEXT
-    assert f"RSS of {r @ r:,.0f} MWh²" in TEXT
-    assert f"about {np.sqrt(r @ r / 5):,.0f} MWh" in TEXT
-    assert f"MSE {r @ r / 5:,.0f} MWh² RMSE 1,051 MWh MAE {np.abs(r).mean():.0f}" in PRINTED
+    r = lab.days.y - lab.days.H @ theta
+    rmse = f"{np.sqrt(r @ r / 5):,.0f}"
+    LESSON.section(2).states(f"{r @ r:,.0f}", rmse)
+    LESSON.section(2).prints(f"{r @ r / 5:,.0f}", rmse, f"{np.abs(r).mean():.0f}")
     assert labels(figures.same_minimum, monkeypatch) == [f"least at −{-theta[1]:.2f}"] * 3
 
 
@@ -95,34 +84,66 @@ def test_the_mean_and_the_median(monkeypatch):
     assert {f"mean: {y.mean():,.0f}", f"median: {np.median(y):,.0f}"} <= set(shown)
     assert 3 < (y * [1, 10, 1, 1, 1]).mean() / y.mean() < 4
     assert np.median(y) < y.mean()
-    assert f"q_median_shift = {np.median(y + [0, 0, 10_000, 0, 0]) - np.median(y):.0f}" in TEXT
+    LESSON.section(3).states(-1, len(y))
+    mistyped = y + [0, 0, 10_000, 0, 0]
+    LESSON.exercise("q_median_shift").states(3, *(f"{v:,.0f}" for v in [*y, mistyped[2]]))
+    assert LESSON.answer("q_median_shift") == np.median(mistyped) - np.median(y)
 
 
-def test_the_load_at_which_the_absolute_line_tips():
+def test_huber_loss_and_how_the_lines_give_way(monkeypatch):
+    assert {"5.76", "2.40", "1.90"} <= set(labels(figures.losses_and_pulls, monkeypatch))
+    before = readings(stray_load=LESSON.answer("q_leverage") - 1)
+    slopes = [CLEAN[1]]
+    for table in (SPRING, before):
+        slopes += [least_absolute(table.H, table.y)[1], least_huber(table.H, table.y, 1)[1]]
+    sliders = 20, 40, SPRING.y[-1], 10, 0.1
+    LESSON.section(4).states(2.4, 0.5, *(f"{v:.2f}" for v in [huber(1, 2.4), *slopes]), *sliders)
+
+
+def test_the_load_at_which_the_absolute_line_snaps():
     tables = {load: readings(stray_load=load) for load in range(10, 51)}
     downhill = [load for load, t in tables.items() if least_absolute(t.H, t.y)[1] < 0]
-    assert downhill == list(range(downhill[0], 51))
-    assert f"q_leverage = {downhill[0]}\n" in TEXT
-    assert downhill == [load for load, t in tables.items() if fitted_lines(t, 1)["absolute"][1] < 0]
+    assert downhill == list(range(LESSON.answer("q_leverage"), 51))
+    assert downhill == [load for load, t in tables.items() if absolute_line(t.x, t.y)[1] < 0]
+    LESSON.exercise("q_leverage").states(SPRING.y[-1])
+    squared = [least_squares(t.H, t.y)[1] for t in tables.values()]
+    assert np.abs(np.diff(squared)).max() < 0.1
 
 
-def test_the_absolute_line_holds_and_then_snaps():
-    before, after = (readings(stray_load=load) for load in (35, 36))
-    assert least_absolute(before.H, before.y)[1] > 0.8
-    assert after.H[-1] @ least_absolute(after.H, after.y) == pytest.approx(after.y[-1])
-    assert least_huber(after.H, after.y, 1)[1] < 0
+@pytest.mark.parametrize("good", [rules.good_readings, rules.falling_rows])
+def test_the_rule_for_strays_agrees_with_a_linear_program(good):
+    def slope(x, y):
+        return least_absolute(np.c_[np.ones(len(x)), x - x.mean()], y)[1]
+
+    verdicts = set()
+    for count, x, y in itertools.product(
+        [2, len(good.x) // 2],
+        [good.x.min(), good.x.mean(), good.x.max()],
+        [good.y.min(), good.y.max()],
+    ):
+        strays = [x] * count, [y] * count
+        after = slope(np.append(good.x, strays[0]), np.append(good.y, strays[1]))
+        verdicts.add(verdict := good.reversed_by(strays))
+        assert verdict == (after * slope(good.x, good.y) < 0)
+    assert verdicts == {True, False}
+
+
+@pytest.mark.parametrize(
+    "strays",
+    [([10.5] * 6, [3] * 6), ([11], [3]), ([5], [2]), ([5], [np.nan]), ([5, 6], [3]), (5, 3)],
+)
+def test_strays_that_are_not_allowed(strays):
+    assert not rules.good_readings.allow(strays)
+
+
+def test_the_picture_counts_strays_that_share_a_place(monkeypatch):
+    shown = labels(lambda: figures.with_strays([9, 9, 9, 2], [3, 3, 3, 12]), monkeypatch)
+    assert [label for label in shown if label[0].isdigit()] == ["3 strays"]
 
 
 def test_a_level_line_has_no_minus_sign():
     legend = explorer.draw(1.8, 27, 1).legends[0]
     assert legend.get_texts()[0].get_text() == "squared: 0.00 cm per kg"
-
-
-def test_the_scale_and_the_delta_in_millimetres():
-    H, y = SPRING.H[:-1], SPRING.y[:-1]
-    assert f"good readings is {np.std(y - H @ least_squares(H, y)):.2f} cm" in TEXT
-    refit = HuberRegressor(epsilon=1.35, alpha=0).fit(SPRING.x[:, None], 10 * SPRING.y)
-    assert f"q_millimetres = {1.35 * refit.scale_:.1f}\n" in TEXT
 
 
 def test_what_the_explorer_invites_students_to_see():
@@ -147,72 +168,78 @@ def test_the_explorer_finds_each_fit_at_its_extremes(length, load, delta):
 
 
 def test_the_table_of_rounds():
-    trust = np.ones(3)
-    for round_ in (1, 2, 3):
+    trust, table = np.ones(3), []
+    for _ in range(3):
         theta = np.polyfit(lab.pencil.x, lab.pencil.y, 1, w=np.sqrt(trust))[::-1]
         r = lab.pencil.y - lab.pencil.H @ theta
-        columns = [", ".join(f"{v:g}" for v in part.round(3)) for part in (trust, theta, r)]
-        assert f"| {round_} | {' | '.join(columns)} |".replace("-", "−") in TEXT
+        table += [*trust, *theta, *r]
         trust = np.minimum(1, 1 / np.abs(r))
-    assert least_huber(lab.pencil.H, lab.pencil.y, 1) == pytest.approx([0.5, 1], abs=1e-4)
+    best = least_huber(lab.pencil.H, lab.pencil.y, 1)
+    in_formulas = -2, 10, -6
+    values = [*lab.pencil.x, *lab.pencil.y, *best, *table]
+    LESSON.section(5).states(*(f"{round(v, 3):g}" for v in values), *in_formulas)
+    LESSON.exercise("fit_huber").states("0.1%", "1,000")
 
 
-@pytest.mark.parametrize(
-    ("H", "y", "delta", "reference", "atol"),
-    [
-        (lab.pencil.H, lab.pencil.y, 1, [0.5, 1], 0.11),
-        (SPRING.H, SPRING.y, 0.5, [2.062, 0.980], 0.07),
-        (
-            np.array([[1, -2, 0], [1, -1, 1], [1, 0, -1], [1, 0, 1], [1, 1, -1], [1, 2, 0]]),
-            np.array([1, 2, 5, 23, 6, 7]),
-            2,
-            [4.667, 1.667, 0.333],
-            0.18,
-        ),
-    ],
-)
-def test_the_visible_check_admits_every_fit_within_the_promised_loss(H, y, delta, reference, atol):
-    assert f"atol={atol}" in TEXT
-    best = least_huber(H, y, delta)
-    assert best == pytest.approx(reference, abs=1e-3)
-    allowed = 1.001 * huber(delta, y - H @ best).sum()
+def test_the_check_on_the_pencil_example_admits_every_fit_within_the_promised_loss():
+    H, y, best, atol = lab.pencil.H, lab.pencil.y, [0.5, 1], 0.11
+    assert f"atol={atol}" in LESSON.source("test-fit_huber")
+    allowed = 1.001 * huber(1, y - H @ best).sum()
     # The loss is convex, so it is enough that no point on the edge of the box is allowed.
-    for j, side in itertools.product(range(len(best)), (-atol, atol)):
-        others, rest = np.delete(H, j, axis=1), y - H[:, j] * (reference[j] + side)
-        assert huber(delta, rest - others @ least_huber(others, rest, delta)).sum() > allowed
+    for j, side in itertools.product((0, 1), (-atol, atol)):
+        other, rest = np.delete(H, j, axis=1), y - H[:, j] * (best[j] + side)
+        assert huber(1, rest - other @ least_huber(other, rest, 1)).sum() > allowed
 
 
-def test_stack_loss():
+def test_every_reference_for_fit_huber_has_the_least_loss(monkeypatch):
+    references = []
+    monkeypatch.setattr(rules, "as_good_as", lambda *case: references.append(case) or np.size)
+    names = {"np": np, "lab": lab, "rules": rules, "figures": figures, "fit_huber": least_huber}
+    names["hidden"] = lambda _case: lambda test: test(np.random.default_rng(0))
+    monkeypatch.setattr(lab, "check", lambda _name: contextlib.nullcontext())
+    for cell in ("test-fit_huber", "test-fit_huber-edges"):
+        exec(LESSON.source(cell), names)
+    assert len(references) > 10
+    for best, H, y, delta in references:
+        given, least = (huber(delta, y - H @ t).sum() for t in (best, least_huber(H, y, delta)))
+        assert given <= 1.00001 * least
+
+
+def test_stack_loss_and_the_scale():
     plant = datasets.stack_loss()
     y = plant.pop("stack_loss").to_numpy()
-    H = np.c_[np.ones(21), plant]
+    H = np.c_[np.ones(len(y)), plant]
     squared, absolute = least_squares(H, y), least_absolute(H, y)
     assert squared.round(2).tolist() == [-39.92, 0.72, 1.30, -0.15]
     assert absolute.round(2).tolist() == [-39.69, 0.83, 0.57, -0.06]
-    for name, a, b in zip(["intercept", *plant], squared, absolute, strict=True):
-        assert f"{name} {a:.2f} {b:.2f}" in PRINTED
-    assert f"falls from {squared[2]:.2f} to {absolute[2]:.2f}" in TEXT
-    assert sorted(np.argsort(np.abs(y - H @ absolute))[-4:] + 1) == [1, 3, 4, 21]
-    first, second = (np.linalg.norm(y - H @ theta) / np.sqrt(21) for theta in (squared, absolute))
-    assert f"{first:.2f} against {second:.2f}" in TEXT
+    LESSON.section(6).prints(*(f"{weight:.2f}" for weight in [*squared, *absolute]))
+    odd_days = np.argsort(np.abs(y - H @ absolute))[-4:] + 1
+    noise = np.std(SPRING.y[:-1] - SPRING.H[:-1] @ CLEAN)
+    computed = (f"{value:.2f}" for value in (squared[2], absolute[2], noise))
+    LESSON.section(6).states(0.5, len(y), 1965, *odd_days, *computed)
+    errors = (np.linalg.norm(y - H @ theta) / np.sqrt(len(y)) for theta in (squared, absolute))
+    LESSON.exercise("fair_contest").states(len(y), *(f"{error:.2f}" for error in errors))
+
+
+def test_the_delta_in_millimetres():
+    refit = HuberRegressor(epsilon=1.35, alpha=0).fit(SPRING.x[:, None], 10 * SPRING.y)
+    LESSON.exercise("q_millimetres").states(refit.epsilon)
+    assert LESSON.answer("q_millimetres") == round(refit.epsilon * refit.scale_, 1)
 
 
 def test_bike_hires():
     bikes = datasets.bikes()
     H = np.c_[np.ones(365), bikes.temperature, bikes.working_day == "yes"]
-    assert f"negative hires on {np.sum(H @ least_squares(H, bikes.casual) < 0)} days" in TEXT
     counts = bikes.casual.to_numpy()
-    strays = np.where(counts == counts.max(), 10 * counts, counts)
-    squared = np.abs(H @ least_squares(H, strays - counts)).max()
-    worst = np.abs(poisson_fit(H, strays) - poisson_fit(H, counts)).max()
-    average = 9 * counts.max() / 365
-    for name, shift in [("squared", squared), ("Poisson", worst)]:
-        assert f"{name} average moves by {average:.0f}, worst by {shift:,.0f}" in PRINTED
-    assert "absolute average moves by 0, worst by 0" in PRINTED
-    assert f"moves by {worst:,.0f} hires, against {squared:.0f}" in TEXT
+    negative_days = np.sum(H @ least_squares(H, counts) < 0)
     fitted = poisson_fit(H, counts)
-    assert round(np.sqrt(np.mean((counts - fitted) ** 2 / fitted))) == 11
-    assert "about eleven times as widely" in TEXT
+    scatter = round(np.sqrt(np.mean((counts - fitted) ** 2 / fitted)))
+    strays = np.where(counts == counts.max(), 10 * counts, counts)
+    shifts = H @ least_squares(H, strays - counts), poisson_fit(H, strays) - fitted
+    worst = [f"{np.abs(shift).max():,.0f}" for shift in shifts]
+    LESSON.section(7).states(2011, negative_days, scatter, 10, *worst)
+    LESSON.section(7).prints(*worst, *(f"{shift.mean():.0f}" for shift in shifts))
+    LESSON.section(7).prints(f"{np.exp(10 * least_squares(H, np.log(fitted))[1]):.2f}")
 
 
 def test_poisson_prices(monkeypatch):
@@ -225,6 +252,5 @@ def test_poisson_prices(monkeypatch):
         for side, miss in [("low", -40), ("high", 40)]
     ]
     options = {"a": (10, 20), "b": (1000, 950), "c": (20, 10), "d": (1000, 1050)}
-    for letter, (count, prediction) in options.items():
-        assert f"**{letter}** {count:,} hires, predicted as {prediction:,}." in TEXT
-    assert f'q_dearest_miss = "{max(options, key=lambda k: extra(*options[k]))}"' in TEXT
+    LESSON.exercise("q_dearest_miss").states(*(f"{v:,}" for pair in options.values() for v in pair))
+    assert LESSON.answer("q_dearest_miss") == max(options, key=lambda k: extra(*options[k]))

@@ -1,18 +1,23 @@
 """The pictures of notebook 3, on choosing a loss."""
 
+from collections import Counter
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.polynomial.polynomial import polyfit, polyval
+from numpy.typing import ArrayLike
 
 from linreg import datasets
 from linreg.examples import days
 from linreg.figures import GREY, INK, PURPLE, RED, thousands
 from linreg.figures.losses_spring import (
+    LENGTHS,
+    LOADS,
     STYLES,
     Array,
+    absolute_line,
     draw_line,
     draw_readings,
     fitted_lines,
@@ -160,6 +165,21 @@ def three_fits() -> None:
     _label(ax, "the stray", spring.x[-1], spring.y[-1], -10, 0)
     ax.set_title("The same readings, three losses")
     ax.legend(loc="upper left", handlelength=3)
+    plt.show()
+
+
+def with_strays(loads: ArrayLike, lengths: ArrayLike) -> None:
+    """The good readings and these strays, with the line of least absolute loss."""
+    data = readings(loads, lengths)
+    figure, ax = plt.subplots(figsize=(7, 4), layout="constrained")
+    draw_readings(ax, data)
+    draw_line(ax, absolute_line(LOADS, LENGTHS), "without the strays", **GUIDE)
+    draw_line(ax, absolute_line(data.x, data.y), "with them", **STYLES["absolute"])
+    for (x, y), count in Counter(zip(np.ravel(loads), np.ravel(lengths), strict=True)).items():
+        if count > 1:
+            _label(ax, f"{count} strays", x, y, 0, -14)
+    ax.set_title("The line of least absolute loss")
+    figure.legend(loc="outside lower center", ncols=2, handlelength=3)
     plt.show()
 
 

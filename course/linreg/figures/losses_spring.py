@@ -1,13 +1,12 @@
 """Notebook 3's made-up spring, and the line that each loss fits to it."""
 
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.polynomial.polynomial import polyfit, polyval, polyvander
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from linreg.figures import BLUE, GREEN, INK, ORANGE, RED
 
@@ -24,19 +23,28 @@ STYLES: dict[str, dict[str, Any]] = {
 
 @dataclass(frozen=True)
 class Readings:
-    """Eleven good readings, then the stray."""
+    """Eleven good readings, then the stray or strays."""
 
     x: Array  # load, kg
     y: Array  # length, cm
     H: Array
 
 
-def readings(stray_load: float = 10, stray_length: float = 1.8) -> Readings:
+def readings(stray_load: ArrayLike = 10, stray_length: ArrayLike = 1.8) -> Readings:
     x, y = np.append(LOADS, stray_load), np.append(LENGTHS, stray_length)
     arrays = x, y, polyvander(x, 1)
     for array in arrays:
         array.setflags(write=False)
     return Readings(*arrays)
+
+
+def absolute_line(x: Array, y: Array) -> Array:
+    """The intercept and slope of least absolute loss."""
+    # Some such line always passes through two of the points, so try every pair.
+    left, right = np.nonzero(x[:, None] < x)
+    slopes = (y[right] - y[left]) / (x[right] - x[left])
+    lines = np.array([y[left] - slopes * x[left], slopes])
+    return np.asarray(lines[:, np.abs(polyval(x, lines) - y).sum(axis=1).argmin()])
 
 
 def fitted_lines(data: Readings, delta: float) -> dict[str, Array]:
@@ -46,10 +54,7 @@ def fitted_lines(data: Readings, delta: float) -> dict[str, Array]:
     def misses(line: Array) -> Array:
         return polyval(data.x, line) - data.y
 
-    # Some line of least absolute loss always passes through two of the points.
-    pairs = [[i, j] for i, j in combinations(range(len(data.x)), 2) if data.x[i] != data.x[j]]
-    candidates = np.linalg.solve(data.H[pairs], data.y[pairs][..., None])[..., 0]
-    absolute = min(candidates, key=lambda line: float(np.linalg.norm(misses(line), 1)))
+    absolute = absolute_line(data.x, data.y)
     huber = least_squares(
         misses, absolute, lambda _: data.H.copy(), loss="huber", f_scale=delta, ftol=1e-12
     )
@@ -57,8 +62,9 @@ def fitted_lines(data: Readings, delta: float) -> dict[str, Array]:
 
 
 def draw_readings(ax: Axes, data: Readings) -> None:
-    ax.plot(data.x[:-1], data.y[:-1], "o", color=INK, markersize=5, zorder=3)
-    ax.plot(data.x[-1], data.y[-1], "X", color=RED, markersize=10, zorder=3, clip_on=False)
+    good = len(LOADS)
+    ax.plot(data.x[:good], data.y[:good], "o", color=INK, markersize=5, zorder=3)
+    ax.plot(data.x[good:], data.y[good:], "X", color=RED, markersize=10, zorder=3, clip_on=False)
     ax.set(xlabel="Load (kg)", ylabel="Length (cm)", xlim=(0, 11), ylim=(0, 14))
 
 
