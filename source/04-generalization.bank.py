@@ -57,7 +57,7 @@ def r_squared(y, y_hat):
     return np.sum((y - y_hat) ** 2) / tss(y)
 
 
-@wrong("A negative R² is raised to 0. Leave it negative: it says that the mean does better.")
+@wrong("A negative R² is raised to 0. Follow the formula, and leave it negative.")
 def r_squared(y, y_hat):
     return max(0, 1 - np.sum((y - y_hat) ** 2) / tss(y))
 
@@ -180,44 +180,44 @@ def polynomial_features(t, degree):
     return PolynomialFeatures(degree, include_bias=False).fit_transform(t.reshape(-1, 1))
 
 
-@wrong("The denominator forgets the intercept, which uses up a row but is not counted in `p`.")
-def adjusted_r_squared(r2, m, p):
-    return 1 - (1 - r2) * (m - 1) / (m - p)
+@wrong("The denominator forgets the intercept, which uses up a row but is not counted in `n`.")
+def adjusted_r_squared(r2, m, n):
+    return 1 - (1 - r2) * (m - 1) / (m - n)
 
 
 @wrong("The ratio of the row counts is upside down, so extra features earn a reward.")
-def adjusted_r_squared(r2, m, p):
-    return 1 - (1 - r2) * (m - p - 1) / (m - 1)
+def adjusted_r_squared(r2, m, n):
+    return 1 - (1 - r2) * (m - n - 1) / (m - 1)
 
 
 @wrong("`r2` is squared again: it is already R².")
-def adjusted_r_squared(r2, m, p):
-    return 1 - (1 - r2**2) * (m - 1) / (m - p - 1)
+def adjusted_r_squared(r2, m, n):
+    return 1 - (1 - r2**2) * (m - 1) / (m - n - 1)
 
 
 @wrong("The numerator counts all m rows, but the mean behind TSS has used one of them up.")
-def adjusted_r_squared(r2, m, p):
-    return 1 - (1 - r2) * m / (m - p - 1)
+def adjusted_r_squared(r2, m, n):
+    return 1 - (1 - r2) * m / (m - n - 1)
 
 
 @wrong("The denominator needs brackets: only its first term is dividing.")
-def adjusted_r_squared(r2, m, p):
-    return 1 - (1 - r2) * (m - 1) / m - p - 1
+def adjusted_r_squared(r2, m, n):
+    return 1 - (1 - r2) * (m - 1) / m - n - 1
 
 
 @wrong("A negative result is raised to 0. Adjusted R² can be negative: leave it so.")
-def adjusted_r_squared(r2, m, p):
-    return max(0, 1 - (1 - r2) * (m - 1) / (m - p - 1))
+def adjusted_r_squared(r2, m, n):
+    return max(0, 1 - (1 - r2) * (m - 1) / (m - n - 1))
 
 
 @right("R² less a penalty")
-def adjusted_r_squared(r2, m, p):
-    return r2 - (1 - r2) * p / (m - p - 1)
+def adjusted_r_squared(r2, m, n):
+    return r2 - (1 - r2) * n / (m - n - 1)
 
 
 @right("one fraction")
-def adjusted_r_squared(r2, m, p):
-    return ((m - 1) * r2 - p) / (m - p - 1)
+def adjusted_r_squared(r2, m, n):
+    return ((m - 1) * r2 - n) / (m - n - 1)
 
 
 @wrong("The rows are cut in their original order: shuffle them first.")
@@ -286,6 +286,13 @@ def split_rows(m, n_validation, n_test, rng):
 def split_rows(m, n_validation, n_test, rng):
     parts = np.split(np.arange(m), [m - n_validation - n_test, m - n_test])
     return tuple(rng.permutation(part) for part in parts)
+
+
+@wrong("Only the test rows are left to chance. The validation rows must be dealt at random too.")
+def split_rows(m, n_validation, n_test, rng):
+    shuffled = rng.permutation(m)
+    rest = np.sort(shuffled[n_test:])
+    return rest[: len(rest) - n_validation], rest[len(rest) - n_validation :], shuffled[:n_test]
 
 
 @right("test rows first, shuffled in place")
@@ -582,6 +589,166 @@ def cross_validated_rmse(H, y, k):
     return total / k
 
 
+@wrong("These are the colleague's predictions, leaks and all. Ask which rows each line reads.")
+def honest_predictions(X, y, n_train, keep):
+    X = np.where(np.isnan(X), np.nanmean(X, axis=0), X)
+    strengths = np.abs(np.corrcoef(X.T, y)[-1, :-1])
+    H = np.insert(X[:, np.argsort(strengths)[-keep:]], 0, 1, axis=1)
+    return H[n_train:] @ np.linalg.pinv(H[:n_train]) @ y[:n_train]
+
+
+@wrong("The columns are chosen fairly, but held-out rows still seem to shape an earlier step.")
+def honest_predictions(X, y, n_train, keep):
+    X = np.where(np.isnan(X), np.nanmean(X, axis=0), X)
+    strengths = np.abs(np.corrcoef(X[:n_train].T, y[:n_train])[-1, :-1])
+    H = np.insert(X[:, np.argsort(strengths)[-keep:]], 0, 1, axis=1)
+    return H[n_train:] @ np.linalg.pinv(H[:n_train]) @ y[:n_train]
+
+
+@wrong("The gaps are filled fairly, but held-out rows still seem to shape a later step.")
+def honest_predictions(X, y, n_train, keep):
+    X = np.where(np.isnan(X), np.nanmean(X[:n_train], axis=0), X)
+    strengths = np.abs(np.corrcoef(X.T, y)[-1, :-1])
+    H = np.insert(X[:, np.argsort(strengths)[-keep:]], 0, 1, axis=1)
+    return H[n_train:] @ np.linalg.pinv(H[:n_train]) @ y[:n_train]
+
+
+@wrong("The held-out gaps seem to be filled from held-out rows, which may arrive one at a time.")
+def honest_predictions(X, y, n_train, keep):
+    parts = np.split(X, [n_train])
+    X = np.vstack([np.where(np.isnan(part), np.nanmean(part, axis=0), part) for part in parts])
+    strengths = np.abs(np.corrcoef(X[:n_train].T, y[:n_train])[-1, :-1])
+    H = np.insert(X[:, np.argsort(strengths)[-keep:]], 0, 1, axis=1)
+    return H[n_train:] @ np.linalg.pinv(H[:n_train]) @ y[:n_train]
+
+
+@wrong("The gaps seem to be filled with zeros. Keep the method: use a mean, of the right rows.")
+def honest_predictions(X, y, n_train, keep):
+    X = np.nan_to_num(X)
+    strengths = np.abs(np.corrcoef(X[:n_train].T, y[:n_train])[-1, :-1])
+    H = np.insert(X[:, np.argsort(strengths)[-keep:]], 0, 1, axis=1)
+    return H[n_train:] @ np.linalg.pinv(H[:n_train]) @ y[:n_train]
+
+
+@wrong("The correlations seem to keep their signs. A strongly negative one is promising too.")
+def honest_predictions(X, y, n_train, keep):
+    X = np.where(np.isnan(X), np.nanmean(X[:n_train], axis=0), X)
+    strengths = np.corrcoef(X[:n_train].T, y[:n_train])[-1, :-1]
+    H = np.insert(X[:, np.argsort(strengths)[-keep:]], 0, 1, axis=1)
+    return H[n_train:] @ np.linalg.pinv(H[:n_train]) @ y[:n_train]
+
+
+@wrong("The weights seem to be fitted to every row, which is a new leak.")
+def honest_predictions(X, y, n_train, keep):
+    X = np.where(np.isnan(X), np.nanmean(X[:n_train], axis=0), X)
+    strengths = np.abs(np.corrcoef(X[:n_train].T, y[:n_train])[-1, :-1])
+    H = np.insert(X[:, np.argsort(strengths)[-keep:]], 0, 1, axis=1)
+    return H[n_train:] @ np.linalg.pinv(H) @ y
+
+
+@right("split first, then pandas")
+def honest_predictions(X, y, n_train, keep):
+    seen, held, target = pd.DataFrame(X[:n_train]), pd.DataFrame(X[n_train:]), y[:n_train]
+    seen, held = seen.fillna(seen.mean()), held.fillna(seen.mean())
+    columns = seen.corrwith(pd.Series(target)).abs().nlargest(keep).index
+    theta = np.linalg.lstsq(seen[columns].assign(one=1), target, rcond=None)[0]
+    return held[columns].assign(one=1) @ theta
+
+
+@right("a scikit-learn pipeline")
+def honest_predictions(X, y, n_train, keep):
+    from sklearn.feature_selection import SelectKBest, r_regression
+    from sklearn.impute import SimpleImputer
+    from sklearn.linear_model import LinearRegression
+    from sklearn.pipeline import make_pipeline
+
+    choose = SelectKBest(lambda X, y: np.abs(r_regression(X, y)), k=keep)
+    model = make_pipeline(SimpleImputer(), choose, LinearRegression())
+    return model.fit(X[:n_train], y[:n_train]).predict(X[n_train:])
+
+
+@wrong("Every earlier day seems to be in the fit. The last few are not known `lead` days ahead.")
+def forecast_rmse(day, H, y, start, lead):
+    misses = []
+    for row in np.flatnonzero(day >= start):
+        past = day < day[row]
+        misses.append(y[row] - H[row] @ np.linalg.pinv(H[past]) @ y[past])
+    return np.sqrt(np.mean(np.square(misses)))
+
+
+@wrong("The fit stops a day too soon: the day exactly `lead` days earlier is known.")
+def forecast_rmse(day, H, y, start, lead):
+    misses = []
+    for row in np.flatnonzero(day >= start):
+        past = day < day[row] - lead
+        misses.append(y[row] - H[row] @ np.linalg.pinv(H[past]) @ y[past])
+    return np.sqrt(np.mean(np.square(misses)))
+
+
+@wrong("Later days seem to be in the fit. A forecast can learn only from the past.")
+def forecast_rmse(day, H, y, start, lead):
+    misses = []
+    for row in np.flatnonzero(day >= start):
+        past = np.abs(day - day[row]) >= lead
+        misses.append(y[row] - H[row] @ np.linalg.pinv(H[past]) @ y[past])
+    return np.sqrt(np.mean(np.square(misses)))
+
+
+@wrong("One fit seems to serve every forecast. Refit as more days become known.")
+def forecast_rmse(day, H, y, start, lead):
+    misses = []
+    for row in np.flatnonzero(day >= start):
+        past = day < start
+        misses.append(y[row] - H[row] @ np.linalg.pinv(H[past]) @ y[past])
+    return np.sqrt(np.mean(np.square(misses)))
+
+
+@wrong("Rows seem to be counted in place of days. Days may be missing, repeated or out of order.")
+def forecast_rmse(day, H, y, start, lead):
+    misses = []
+    for row in np.flatnonzero(day >= start):
+        past = np.arange(len(y)) <= row - lead
+        misses.append(y[row] - H[row] @ np.linalg.pinv(H[past]) @ y[past])
+    return np.sqrt(np.mean(np.square(misses)))
+
+
+@wrong("The day `start` itself is not scored.")
+def forecast_rmse(day, H, y, start, lead):
+    misses = []
+    for row in np.flatnonzero(day > start):
+        past = day <= day[row] - lead
+        misses.append(y[row] - H[row] @ np.linalg.pinv(H[past]) @ y[past])
+    return np.sqrt(np.mean(np.square(misses)))
+
+
+@wrong("That is the mean size of the misses, as when each row gets an RMSE of its own.")
+def forecast_rmse(day, H, y, start, lead):
+    misses = []
+    for row in np.flatnonzero(day >= start):
+        past = day <= day[row] - lead
+        misses.append(y[row] - H[row] @ np.linalg.pinv(H[past]) @ y[past])
+    return np.mean(np.abs(misses))
+
+
+@right("one fit for each day")
+def forecast_rmse(day, H, y, start, lead):
+    total = 0
+    for today in range(start, day.max() + 1):
+        past, now = day + lead <= today, day == today
+        theta = np.linalg.solve(H[past].T @ H[past], H[past].T @ y[past])
+        total += np.sum((y[now] - H[now] @ theta) ** 2)
+    return (total / np.sum(day >= start)) ** 0.5
+
+
+@right("sorted by day, then sliced")
+def forecast_rmse(day, H, y, start, lead):
+    order = np.argsort(day)
+    day, H, y = day[order], H[order], y[order]
+    first, ends = np.searchsorted(day, start), np.searchsorted(day, day - lead, side="right")
+    y_hat = [H[i] @ np.linalg.pinv(H[: ends[i]]) @ y[: ends[i]] for i in range(first, len(y))]
+    return np.linalg.norm(y[first:] - y_hat) / np.sqrt(len(y_hat))
+
+
 @wrong("That is a fraction: MAPE is given in percent.")
 def mape(y, y_hat):
     return np.mean(np.abs((y - y_hat) / y))
@@ -701,7 +868,7 @@ equivalent(
 )
 equivalent(
     "choose_degree",
-    "np.sqrt(np.mean(misses ** 2)) -> np.mean(misses ** 2)",
+    "np.sqrt(np.mean(unseen_misses ** 2)) -> np.mean(unseen_misses ** 2)",
     "MSE ranks the degrees as RMSE does.",
 )
 equivalent("choose_degree", "np.sqrt -> np.abs", "MSE ranks the degrees as RMSE does.")
@@ -719,3 +886,16 @@ equivalent(
 )
 equivalent("mape", "y - y_hat -> y_hat - y", "The absolute value removes the sign.")
 equivalent("explained_variance", "y - y_hat -> y_hat - y", "A variance ignores the sign.")
+equivalent("honest_predictions", "0 -> 1", "The ones may stand in any column.")
+equivalent("honest_predictions", "0 -> -1", "The ones may stand in any column.")
+equivalent("honest_predictions", "1 -> 2", "Any constant column serves as the intercept's.")
+equivalent(
+    "forecast_rmse",
+    "np.linalg.lstsq(H[past], y[past], rcond=None) -> np.linalg.lstsq(H[past], y[past])",
+    "The cut-off matters only for dependent columns.",
+)
+equivalent(
+    "forecast_rmse",
+    "y[row] - H[row] @ theta -> H[row] @ theta - y[row]",
+    "Squaring removes the sign.",
+)

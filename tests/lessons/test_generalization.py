@@ -1,14 +1,17 @@
 """Notebook 4's numbers, recomputed without its solutions."""
 
 import re
-from pathlib import Path
 from unittest import mock
 
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from prose import Lesson
+from sklearn.feature_selection import SelectKBest, f_regression
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LinearRegression
 from sklearn.metrics import explained_variance_score, r2_score, root_mean_squared_error
+from sklearn.pipeline import make_pipeline
 
 from linreg import datasets, lab
 from linreg.examples import days
@@ -16,12 +19,7 @@ from linreg.explorers import generalization as explorer
 from linreg.explorers import render
 from linreg.figures import generalization as figures
 
-NOTEBOOK = Path(__file__).parents[2] / "source/04-generalization/generalization.ipynb"
-CELLS = nbformat.read(NOTEBOOK, 4).cells
-PROSE = "\n".join(cell.source for cell in CELLS if cell.cell_type == "markdown")
-CODE = "\n".join(cell.source for cell in CELLS if cell.cell_type == "code")
-PRINTED = "".join(out.get("text", "") for cell in CELLS for out in cell.get("outputs", []))
-
+LESSON = Lesson("04-generalization")
 TRAIN, VALIDATION, TEST = figures.bike_split()
 KNOWN = pd.concat([TRAIN, VALIDATION])
 FEW = figures.spanning(TRAIN, figures.FEW)
@@ -41,32 +39,31 @@ def five_fold(rows, degree):
     return np.mean([error(rows.drop(fold.index), fold, degree) for fold in folds])
 
 
+def day_scores(n):
+    """R² and adjusted R² of the five days on their first n features."""
+    left = np.linalg.lstsq(days.H[:, : n + 1], days.y, rcond=None)[1][0]
+    scores = 1 - left / 5 / days.y.var(), 1 - left / (4 - n) / days.y.var(ddof=1)
+    return [f"{score:.3f}" for score in scores]
+
+
 def test_sums_of_squares():
-    total = np.polyfit(days.x, days.y, 0, full=True)[1][0]
-    left = np.polyfit(days.x, days.y, 1, full=True)[1][0]
+    total, left = (np.polyfit(days.x, days.y, degree, full=True)[1][0] for degree in (0, 1))
     assert round(total) == 25_237_335
-    assert f"{total:_.1f}" in CODE
-    assert f"RSS of {left:,.0f}" in PROSE
-    assert f"leaves {left / total:.0%}" in PROSE
-    assert f"removes {1 - left / total:.0%}" in PROSE
+    LESSON.section(1).states(f"{left:,.0f}", f"{left / total:.0%}", f"{1 - left / total:.0%}")
+    LESSON.exercise("tss").states(1, 2, 3, 8, (1 - np.mean([1, 2, 3, 8])) ** 2)
+    LESSON.exercise("q_from_rmse").states(300, 500)
+    assert LESSON.answer("q_from_rmse") == pytest.approx(1 - 300**2 / 500**2)
 
 
-@pytest.mark.parametrize(("p", "plain", "adjusted"), [(1, "0.523", "0.364"), (2, "0.781", "0.562")])
-def test_scores_of_the_five_days(p, plain, adjusted):
-    left = np.linalg.lstsq(days.H[:, : p + 1], days.y, rcond=None)[1][0]
-    assert f"{1 - left / 5 / days.y.var():.3f}" == plain
-    assert f"{1 - left / (4 - p) / days.y.var(ddof=1):.3f}" == adjusted
-    assert f"R² {plain}, adjusted {adjusted}" in PRINTED
-    assert plain in PROSE
-    assert adjusted in PROSE
-
-
-def test_the_quartic_scores_best_and_predicts_negative_demand():
+def test_scores_that_only_go_up():
+    scores = [*day_scores(1), *day_scores(2)]
+    assert scores == ["0.523", "0.364", "0.781", "0.562"]
     fits = [np.polyfit(days.x, days.y, degree) for degree in (1, 2, 3, 4)]
-    scores = [f"{r2_score(days.y, np.polyval(fit, days.x)):.2f}" for fit in fits]
-    assert scores == ["0.52", "0.57", "0.97", "1.00"]
-    assert all(f"degree {d}: R² {score}" in PRINTED for d, score in enumerate(scores, 1))
+    by_degree = [f"{r2_score(days.y, np.polyval(fit, days.x)):.2f}" for fit in fits]
     assert [np.polyval(fit, -30) < 0 for fit in fits] == [False, False, False, True]
+    noise_columns = figures.noise_scores(runs=1).shape[1] - 1
+    LESSON.section(2).states(*scores, by_degree[-1], -30, 4, figures.FEW, noise_columns)
+    LESSON.section(2).prints(*scores, *by_degree)
 
 
 def test_noise_raises_r_squared_but_not_its_adjusted_mean():
@@ -75,8 +72,6 @@ def test_noise_raises_r_squared_but_not_its_adjusted_mean():
     assert scores[:, 0] == pytest.approx(r2_score(few.hires, predictions(few, few, 1)))
     assert (np.diff(scores) >= 0).all()
     assert scores[:, -1] == pytest.approx(1)
-    assert f"{width - 1} columns of pure noise" in PROSE
-    assert f"{width + 1} weights for {m} rows" in PROSE
     unexplained = (1 - scores[:, :-1].mean(axis=0)) / (m - 1 - np.arange(1, width))
     assert unexplained == pytest.approx(unexplained[0], rel=0.2)  # a mean of only 300 runs
 
@@ -85,6 +80,8 @@ def test_the_supplied_split():
     assert [len(part) for part in (TRAIN, VALIDATION, TEST)] == [215, 75, 75]
     assert sorted([*KNOWN.day, *TEST.day]) == list(range(1, 366))
     assert set(datasets.bikes().month.tail(75)) == {"Oct", "Nov", "Dec"}
+    LESSON.section(3).states(len(TEST), len(FEW), len(FEW) - 2)
+    LESSON.exercise("negative_r_squared").states(-0.4, 1 + 0.4)
 
 
 def test_the_few_days_span_the_training_range():
@@ -103,34 +100,50 @@ def test_few_days_overfit_with_and_without_extrapolation():
     assert figures.degree_errors(FEW, VALIDATION) == pytest.approx(unseen)
     assert seen == sorted(seen, reverse=True)
     assert np.argmin(unseen) == np.argmin(inside) == 2
-    assert "30 training days: degree 3" in PRINTED
+    LESSON.section(4).prints(len(FEW), 1 + np.argmin(unseen))
     assert 2 * inside[2] < inside[8] < unseen[8] / 2
     assert r2_score(VALIDATION.hires, predictions(FEW, VALIDATION, 9)) < -10
 
 
+def test_choosing_the_degree():
+    gaps = [error(FEW, VALIDATION, d) - error(FEW, FEW, d) for d in range(10)]
+    assert max(gaps[:2]) < min(gaps[2:])
+    errors = [error(TRAIN, VALIDATION, degree) for degree in range(1, 10)]
+    winner, spread = 1 + np.argmin(errors), int(np.ceil(np.ptp(errors[2:6])))
+    sizes = len(FEW), len(TRAIN), len(VALIDATION)
+    LESSON.section(4).states(*sizes, 0, 9, f"{round(gaps[3], -1):.0f}", winner, 3, 6, spread)
+    LESSON.section(4).prints(*(f"{value:.1f}" for value in errors))
+
+
 def test_more_days_raise_training_error_and_lower_validation_error():
-    assert f"Compare {len(FEW)} training days with {len(TRAIN)}" in PROSE
+    LESSON.exercise("q_more_days").states(9, len(FEW), len(TRAIN))
     assert error(TRAIN, TRAIN, 9) > error(FEW, FEW, 9)
     assert error(TRAIN, VALIDATION, 9) < error(FEW, VALIDATION, 9)
 
 
-def test_one_split_barely_separates_the_degrees():
-    errors = [error(TRAIN, VALIDATION, degree) for degree in range(1, 10)]
-    assert f"215 training days: degree {1 + np.argmin(errors)}" in PRINTED
-    assert f"degree {1 + np.argmin(errors)} wins" in PROSE
-    assert " ".join(f"{value:.1f}" for value in errors) in PRINTED
-    assert f"degrees 3 to 6 are within {np.ceil(np.ptp(errors[2:6])):.0f} hires" in PROSE
-
-
-def test_the_luck_of_a_split():
-    held = [KNOWN.sample(75, random_state=seed) for seed in range(200)]
-    errors = np.array([figures.degree_errors(KNOWN.drop(rows.index), rows) for rows in held])
+def test_the_luck_of_a_split_and_cross_validation():
+    rng = np.random.default_rng(0)
+    decks = [KNOWN.iloc[rng.permutation(len(KNOWN))] for _ in range(200)]
+    errors = np.array([figures.degree_errors(deck[:-75], deck[-75:]) for deck in decks])
     assert errors[:, 2].min() < 700 < 950 < errors[:, 2].max()
-    assert "from below 700 to above 950" in PROSE
     wins, gap = np.bincount(errors.argmin(axis=1)), errors[:, 8] - errors[:, 2]
-    assert 40 < wins[8] <= wins.max() < 100
-    assert gap.min() > -30
-    assert gap.max() > 200
+    assert wins.max() < 100
+    assert -30 < gap.min() < 200 < gap.max()
+    most, next_most = 1 + np.argsort(-wins)[:2]
+
+    folded = {degree: five_fold(KNOWN, degree) for degree in range(1, 10)}
+    best_three = sorted(folded, key=folded.get)[:3]
+    LESSON.section(5).states(
+        len(KNOWN), 75, len(decks), most, most, next_most, 700, 950, *best_three
+    )
+    LESSON.section(5).prints(*(f"{value:.0f}" for value in folded.values()))
+
+
+def test_the_folded_scikit_learn_example_gives_the_same_score():
+    *setup, last = re.search(r"```python\n(.*?)\n```", LESSON.section(5).prose, re.S)[1].split("\n")
+    names = {"known": KNOWN, "LinearRegression": LinearRegression}
+    exec("\n".join(setup), names)
+    assert eval(last, names) == pytest.approx(five_fold(KNOWN, 3))
 
 
 def test_the_visible_check_points_a_global_shuffle_to_rng():
@@ -139,48 +152,61 @@ def test_the_visible_check_points_a_global_shuffle_to_rng():
         return tuple(np.split(rows, [m - n_validation - n_test, m - n_test]))
 
     # Its results differ from run to run, so the bank cannot hold this mistake.
-    (cell,) = (
-        c for c in CELLS if c.metadata.get("nbgrader", {}).get("grade_id") == "test-split_rows"
-    )
-    shown = []
+    check, shown = LESSON.source("test-split_rows").partition("### BEGIN")[0], []
     with mock.patch("linreg.checks.visible.show", shown.append):
-        exec(
-            cell.source.partition("### BEGIN")[0], {"lab": lab, "np": np, "split_rows": split_rows}
-        )
-    assert "Shuffle with the `rng` passed in" in repr(shown[0])
+        exec(check, {"lab": lab, "np": np, "split_rows": split_rows})
+    assert "`rng`" in repr(shown[0])
 
 
-def test_cross_validation_chooses_the_cubic():
-    errors = {degree: five_fold(KNOWN, degree) for degree in range(1, 10)}
-    assert sorted(errors, key=errors.get)[:3] == [3, 4, 5]
-    assert all(f"degree {d}: RMSE {value:.0f}" in PRINTED for d, value in errors.items())
-    assert f"cross-validation's {errors[3]:.0f}" in PROSE
-
-
-def test_leaks():
+def test_noise_beats_the_mean_only_with_a_leak():
     assert (KNOWN.casual + KNOWN.registered == KNOWN.hires).all()
-    by_date = five_fold(KNOWN.sort_values("day"), 3)
-    assert by_date > five_fold(KNOWN, 3)
-    assert f"stretches of days: RMSE {by_date:.0f}" in PRINTED
-    printed = re.search(r"RMSE (.+)\npicked on all.*RMSE (.+)\npicked on.*RMSE (.+)", PRINTED)
-    mean, leaky, honest = (int(value.replace(",", "")) for value in printed.groups())
+    y, rng = TRAIN.hires.to_numpy()[:60], np.random.default_rng(0)
+    X = rng.normal(size=(60, 1000))
+    X[rng.random(X.shape) < 0.05] = np.nan
+
+    def score(rows_seen):
+        prepare = make_pipeline(SimpleImputer(), SelectKBest(f_regression, k=10))
+        kept = prepare.fit(X[:rows_seen], y[:rows_seen]).transform(X)
+        model = LinearRegression().fit(kept[:40], y[:40])
+        return root_mean_squared_error(y[40:], model.predict(kept[40:]))
+
+    leaky, mean, honest = score(60), np.sqrt(np.mean((y[40:] - y[:40].mean()) ** 2)), score(40)
     assert leaky < mean < honest
+    LESSON.section(6).prints(*(f"{value:,.0f}" for value in (leaky, mean, honest)))
+
+
+def test_forecasts():
+    t, y, day = KNOWN.temperature.to_numpy() / 10, KNOWN.hires.to_numpy(), KNOWN.day.to_numpy()
+
+    def score(degree, usable):
+        rows = np.flatnonzero(day >= 91)
+        fits = (np.polyfit(t[usable(day[i])], y[usable(day[i])], degree) for i in rows)
+        return root_mean_squared_error(y[rows], list(map(np.polyval, fits, t[rows])))
+
+    assert datasets.bikes().query("month == 'April'").day.min() == 91
+    ahead = [lambda today: day < today, lambda today: day + 30 <= today]
+    line, cubic = ([score(degree, usable) for usable in ahead] for degree in (1, 3))
+    scores = [score(3, lambda today: day != today), *cubic]
+    assert scores == sorted(scores)
+    assert np.less(cubic, line).all()
+    noise_table = 60, "1,000", 40, 20
+    LESSON.section(6).states(*noise_table, 2011, 30, *(f"{value:,.0f}" for value in scores))
+    LESSON.section(6).prints(*(f"{value:,.0f}" for value in line + cubic))
 
 
 def test_the_mean_residual_behind_two_scores():
     y = np.array([-1000, 1000])
     y_hat = y - np.sqrt(0.1) * y - 836.66
-    assert (explained_variance_score(y, y_hat), r2_score(y, y_hat)) == pytest.approx(
-        (0.9, 0.2), 1e-4
-    )
-    assert f"q_two_scores = {round(np.mean(y - y_hat), -1):.0f}\n" in CODE
+    scores = (f"{score(y, y_hat):.2f}" for score in (explained_variance_score, r2_score))
+    LESSON.exercise("q_two_scores").states(*scores, f"{y.std():,.0f}", 10)
+    assert LESSON.answer("q_two_scores") == round(np.mean(y - y_hat), -1)
 
 
 def test_metrics():
-    assert f"is {(11 - 1) / 1:,.0%} wrong" in PROSE
+    LESSON.section(7).states(11, 1, 11 - 1, f"{(11 - 1) / 1:,.0%}")
     shifted = predictions(TRAIN, VALIDATION, 3) + 1000
     scores = (score(VALIDATION.hires, shifted) for score in (r2_score, explained_variance_score))
-    assert "+ 1,000: R² {:.2f}, explained variance {:.2f}".format(*scores) in PRINTED
+    LESSON.section(7).prints(*(f"{score:.2f}" for score in scores))
 
 
 @pytest.mark.parametrize("number", [1, 2, 3, 4])
@@ -188,12 +214,12 @@ def test_anscombe(number):
     x, y = datasets.anscombe()[[f"x{number}", f"y{number}"]].to_numpy().T
     slope, intercept = np.polyfit(x, y, 1)
     score = r2_score(y, intercept + slope * x)
-    assert f"${intercept:.2f} + {slope:.3f}x$, and the same R², {score:.2f}" in PROSE
+    LESSON.section(8).states(1973, f"{intercept:.2f}", f"{slope:.3f}", f"{score:.2f}")
 
 
 def test_the_result():
-    baseline = error(KNOWN, TEST, 0)
-    assert f"RMSE of {error(KNOWN, TEST, 3):.0f} hires a day, against {baseline:,.0f}" in PROSE
+    errors = error(KNOWN, TEST, 3), error(KNOWN, TEST, 0), five_fold(KNOWN, 3)
+    LESSON.section(9).states(2011, len(KNOWN), len(TEST), *(f"{value:,.0f}" for value in errors))
 
 
 @pytest.mark.filterwarnings("error")

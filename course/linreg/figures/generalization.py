@@ -129,11 +129,11 @@ def noise_scores(runs: int) -> Array:
 
 
 def noise_columns(adjust: Callable[[float, int, int], float] | None = None) -> None:
-    """Training R² as noise columns are added or, given `adjust(r2, m, p)`, its adjusted form."""
+    """Training R² as noise columns are added or, given `adjust(r2, m, n)`, its adjusted form."""
     scores, name = noise_scores(runs=300), "Training R²"
     if adjust is not None:
         # With as many weights as rows, the adjustment divides by zero.
-        scores = np.array([[adjust(r2, FEW, p) for p, r2 in enumerate(s[:-1], 1)] for s in scores])
+        scores = np.array([[adjust(r2, FEW, n) for n, r2 in enumerate(s[:-1], 1)] for s in scores])
         name = "Adjusted R²"
     _, ax = plt.subplots(figsize=(7, 3.6), layout="constrained")
     single, *_ = ax.plot(scores[:8].T, color=GREY, lw=0.8, alpha=0.7)
@@ -172,29 +172,33 @@ def three_fits() -> None:
 
 def error_by_degree() -> None:
     train, validation, _ = bike_split()
-    few, top = spanning(train, FEW), 1300
+    few, top = spanning(train, FEW), 1800
     within = validation[validation.temperature.between(*few.temperature.agg(["min", "max"]))]
-    seen, unseen, inside = (degree_errors(few, rows) for rows in (few, validation, within))
+    degrees = [0, *DEGREES]
+    curves = [fit_curve(few, degree) for degree in degrees]
+    seen, unseen, inside = (
+        [curve_error(curve, rows) for curve in curves] for rows in (few, validation, within)
+    )
     _, ax = plt.subplots(figsize=(7.5, 4.6), layout="constrained")
-    ax.plot(DEGREES, unseen, ls="--", label="validation", zorder=3, **VALIDATION)
+    ax.plot(degrees, unseen, ls="--", label="validation", zorder=3, **VALIDATION)
     label = f"validation: the {len(within)} days within the training range"
-    ax.plot(DEGREES, inside, ls=":", marker="s", ms=4, color=GREY, label=label)
-    ax.plot(DEGREES, seen, label="training", **TRAINING)
+    ax.plot(degrees, inside, ls=":", marker="s", ms=4, color=GREY, label=label)
+    ax.plot(degrees, seen, label="training", **TRAINING)
     ax.legend(loc="upper left", handlelength=3)
     ax.text(7.9, top - 10, f"to {unseen[-1]:,.0f} ↑", ha="right", va="top", size=9)
-    ax.text(8.3, top - 10, f"↑ to {inside[-1]:,.0f}", va="top", size=9)
-    ax.text(1, 615, "← underfits", color=GREY, style="italic")
-    ax.text(9, 615, "overfits →", color=GREY, style="italic", ha="right")
+    ax.text(8.6, top - 10, f"↑ to {inside[-1]:,.0f}", va="top", size=9)
+    ax.text(0, 540, "← underfits", color=GREY, style="italic")
+    ax.text(9, 540, "overfits →", color=GREY, style="italic", ha="right")
     best = int(np.argmin(unseen))
     ax.annotate(
         f"lowest: {unseen[best]:,.0f}",
-        (DEGREES[best], unseen[best]),
-        (DEGREES[best], unseen[best] + 100),
+        (degrees[best], unseen[best]),
+        (degrees[best], unseen[best] + 180),
         ha="center",
         arrowprops={"arrowstyle": "->", "shrinkB": 6},
     )
     ax.set(title=f"Polynomials fitted to {FEW} days", xlabel="Degree", ylabel="RMSE (hires a day)")
-    ax.set(xlim=(0.6, 9.6), ylim=(600, top), xticks=DEGREES)
+    ax.set(xlim=(-0.4, 9.9), ylim=(500, top), xticks=degrees)
     ax.yaxis.set_major_formatter(thousands())
     plt.show()
 
@@ -218,6 +222,25 @@ def folds(m: int = 290, k: int = 5) -> None:
     ax.set(title=f"{k}-fold cross-validation", xlabel="Row", xlim=(0, m))
     ax.set_xticks(np.linspace(0, m, k + 1))
     ax.invert_yaxis()
+    plt.show()
+
+
+def forecasts() -> None:
+    """Which days may take part in the fit, for a few forecasts in a row."""
+    lead, targets = 3, range(8, 13)
+    figure, ax = plt.subplots(figsize=(8, 3), layout="constrained")
+    target, day = np.meshgrid(targets, range(1, 13), indexing="ij")
+    roles = [
+        ("fit", day <= target - lead, BLUE),
+        ("not known yet", (day > target - lead) & (day != target), "#e6e6e6"),
+        ("forecast and score", day == target, ORANGE),
+    ]
+    for name, cells, colour in roles:
+        ax.barh(target[cells], 1, left=day[cells] - 0.5, color=colour, ec="white", label=name)
+    ax.set_yticks(targets, [f"For day {number}" for number in targets])
+    ax.set(title=f"Forecasts made {lead} days ahead", xlabel="Day", xticks=day[0], xlim=(0.5, 12.5))
+    ax.invert_yaxis()
+    figure.legend(loc="outside lower center", ncols=3)
     plt.show()
 
 
