@@ -4,7 +4,7 @@ import pytest
 
 import tiny
 from autograder.files import write_whole
-from autograder.store.records import Outcome, Withdrawn
+from autograder.store.records import Outcome, Withdrawn, read_marking
 from classwork import record_of
 
 RECORD_1 = """{"format": 1, "student": "a", "stamp": "s", "fingerprint": "f", "tests": "t",
@@ -30,6 +30,17 @@ RECORD_2 = RECORD_1.replace('"format": 1', '"format": 2, "doubts": ["a doubt"]')
 def test_a_record_of_format_2_opens(course):
     write_whole(course.records / tiny.ASSIGNMENT / "a.json", RECORD_2)
     assert record_of(course, "a").cause == "a doubt"
+
+
+MARKING_2 = """{"format": 2, "questions": {"why_ones": {"shares": {"0a1b2c3d": 0.25},
+"comments": ["Say why."], "ticks": {"a": ["y", ["0a1b2c3d"]]}}}}"""
+
+
+def test_a_marking_record_of_format_2_opens(course):
+    write_whole(course.records / f"{tiny.ASSIGNMENT}.marking.json", MARKING_2)
+    found = read_marking(course, tiny.ASSIGNMENT)["why_ones"]
+    assert (found.shares, found.comments) == ({"0a1b2c3d": 0.25}, ["Say why."])
+    assert [*found.ticks["a"]] == ["y", ["0a1b2c3d"]]
 
 
 @pytest.mark.parametrize(

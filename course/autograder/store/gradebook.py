@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
 from nbgrader import api, utils
 from sqlalchemy import Table, bindparam, create_engine, delete, insert, make_url, select, update
 from sqlalchemy.exc import DatabaseError
@@ -28,14 +29,17 @@ submitted_notebooks = api.SubmittedNotebook.__table__
 grades = api.Grade.__table__
 comments = api.Comment.__table__
 MARK_COLUMNS = ("auto_score", "manual_score", "extra_credit", "needs_manual_grade")
+BUSY_SECONDS = 60  # how long to wait for another program that is writing
 
 
 @contextlib.contextmanager
 def reading(course: Course) -> Iterator["Gradebook"]:
     """The gradebook as it stands. If there is none yet, an empty one in memory stands in."""
     url = make_url(course.directory.db_url)
-    absent = url.get_backend_name() == "sqlite" and not Path(url.database or "").is_file()
-    engine = create_engine("sqlite://" if absent else url)
+    sqlite = url.get_backend_name() == "sqlite"
+    absent = sqlite and not Path(url.database or "").is_file()
+    patience = {"timeout": BUSY_SECONDS} if sqlite else {}
+    engine = create_engine("sqlite://" if absent else url, connect_args=patience)
     if absent:
         api.Base.metadata.create_all(engine)
     try:
@@ -54,6 +58,14 @@ def writing(course: Course) -> Iterator["Gradebook"]:
             api.Gradebook(course.directory.db_url, _course_id(course)).close()  # creates it
         with reading(course) as gradebook:
             yield gradebook
+
+
+def marks_lock(course: Course) -> FileLock:
+    """Held briefly by whoever changes marks together with the records that say what they are for.
+
+    People mark while `grade` runs, so they take this and not the course's lock.
+    """
+    return FileLock(course.records / ".marks.lock", is_singleton=True)
 
 
 def _course_id(course: Course) -> str:
@@ -191,6 +203,30 @@ class Gradebook:
         }
         self._write_cells(comments, marks.notebook_id, remarks)
 
+    def cell_points(self, assignment: str) -> dict[str, float]:
+        """By grade_id: what the stored marks are out of."""
+        points = self._pairs(select(api.GradeCell.__table__.c["id", "max_score"]))
+        return {k: points[row] for k, row in self._cell_ids(assignment, api.GradeCell).items()}
+
+    def set_manual_scores(self, assignment: str, cell: str, given: Mapping[str, Mark]) -> None:
+        """By student. Only `manual` and `needs_person` are stored."""
+        rows = {
+            student: {"manual_score": mark.manual, "needs_manual_grade": mark.needs_person}
+            for student, mark in given.items()
+        }
+        self._update_cell(grades, self._cell_ids(assignment, api.GradeCell)[cell], rows)
+
+    def set_comments(self, assignment: str, cell: str, said: Mapping[str, str]) -> None:
+        """By student. An empty comment clears the stored one."""
+        rows = {student: {"manual_comment": text or None} for student, text in said.items()}
+        self._update_cell(comments, self._cell_ids(assignment, api.SolutionCell)[cell], rows)
+
+    def set_flag(self, assignment: str, student: str, flagged: bool) -> None:
+        theirs = select(submissions.c.id).join(assignments)
+        theirs = theirs.where(assignments.c.name == assignment, submissions.c.student_id == student)
+        sheets = update(submitted_notebooks).where(submitted_notebooks.c.assignment_id.in_(theirs))
+        self._db.execute(sheets.values(flagged=flagged))
+
     def register(self, lesson: Lesson) -> None:
         """Bring the list of the lesson's cells up to date, keeping every mark.
 
@@ -241,6 +277,16 @@ class Gradebook:
         self._update(table, {row: rows[cell] for cell, row in ids.items()})
         if new := [rows[c] | {"cell_id": c, "notebook_id": sheet} for c in rows if c not in ids]:
             self._db.execute(insert(table), new)
+
+    def _update_cell(self, table: Table, cell: str, rows: Mapping[str, dict[str, Any]]) -> None:
+        """Give one cell's rows, which are by student, these values."""
+        query = (
+            select(submissions.c.student_id, table.c.id)
+            .select_from(table.join(submitted_notebooks).join(submissions))
+            .where(table.c.cell_id == cell)
+        )
+        ids = self._pairs(query)
+        self._update(table, {ids[student]: values for student, values in rows.items()})
 
     def _pairs(self, query: Any) -> dict[str, Any]:
         return dict(self._db.execute(query).all())

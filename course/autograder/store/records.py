@@ -81,6 +81,17 @@ class Imported:
     earlier: list[str] = field(default_factory=list)  # the content of those it has superseded
 
 
+@dataclass
+class MarkingRecord:
+    """How people marked one question. A rubric line is named by a digest of its criterion."""
+
+    # The lines whose points a marker has changed, each as a share of the question's points.
+    shares: dict[str, float] = field(default_factory=dict)
+    comments: list[str] = field(default_factory=list)  # to use again
+    # By student: the digest of the answer, and the lines that were ticked for it.
+    ticks: dict[str, tuple[str, list[str]]] = field(default_factory=dict)
+
+
 def _read(path: Path, build: Callable[..., Content]) -> Content | None:
     """`build(**fields)`, or None if there is no such file."""
     try:
@@ -146,3 +157,16 @@ def read_stored_dates(course: Course, assignment: str) -> dict[str, str]:
 
 def write_stored_dates(course: Course, assignment: str, dates: dict[str, str]) -> None:
     _write(course.records / f"{assignment}.deadlines.json", {"dates": dates})
+
+
+def read_marking(course: Course, assignment: str) -> dict[str, MarkingRecord]:
+    """By grade_id."""
+
+    def build(questions: dict[str, Any]) -> dict[str, MarkingRecord]:
+        return {name: MarkingRecord(**fields) for name, fields in questions.items()}
+
+    return _read(course.records / f"{assignment}.marking.json", build) or {}
+
+
+def write_marking(course: Course, assignment: str, questions: dict[str, MarkingRecord]) -> None:
+    _write(course.records / f"{assignment}.marking.json", {"questions": questions})

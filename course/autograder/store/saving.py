@@ -1,18 +1,19 @@
 """Saving results. Each student's marks go into the gradebook whole or not at all."""
 
 from autograder.course import Course
-from autograder.store.gradebook import Gradebook
+from autograder.store.gradebook import Gradebook, marks_lock
 from autograder.store.marks import Mark
 from autograder.store.records import Record, Withdrawn, read_record, write_record
 
 
 def save(course: Course, gradebook: Gradebook, assignment: str, records: list[Record]) -> None:
     """The gradebook comes first: a record that is missing only makes the next run grade again."""
-    with gradebook.transaction():
+    with marks_lock(course):
+        with gradebook.transaction():
+            for record in records:
+                _enter(course, gradebook, assignment, record)
         for record in records:
-            _enter(course, gradebook, assignment, record)
-    for record in records:
-        write_record(course, assignment, record)
+            write_record(course, assignment, record)
 
 
 def _enter(course: Course, gradebook: Gradebook, assignment: str, record: Record) -> None:
