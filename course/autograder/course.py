@@ -46,7 +46,7 @@ class Course:
             raise UserError(f"A setting in {CONFIG_NAME} is wrong: {error}") from error
 
     def assignments(self) -> list[str]:
-        return sorted({file.parent.name for file in self.source.glob("[!.]*/*.ipynb")})
+        return sorted({file.parent.name for file in self.source.glob("[!.]*/[!.]*.ipynb")})
 
     def assignment(self, name: str) -> str:
         """The assignment's full name, given that or its number or title, such as `features`."""
@@ -60,11 +60,8 @@ class Course:
         return found[0]
 
     def source_notebook(self, assignment: str) -> Path:
-        notebooks = sorted((self.source / assignment).glob("*.ipynb"))
-        if len(notebooks) != 1:
-            names = ", ".join(notebook.name for notebook in notebooks) or "none"
-            raise UserError(f"{self.source / assignment} must hold one notebook; it has {names}.")
-        return notebooks[0]
+        """The assignment's first notebook."""
+        return min((self.source / assignment).glob("[!.]*.ipynb"))
 
     def lesson(self, assignment: str) -> Lesson:
         return Lesson(self.source_notebook(assignment), self.config)
