@@ -190,7 +190,10 @@ def encode_yes_no(values):
     return np.where(values == "yes", 1, 0)
 
 
-@wrong('Every word became 1. Python counts "no" as true, like any text that is not empty.')
+@wrong(
+    "Every word became 1, so the test is always true. Any text that is not empty counts as true "
+    'on its own, as in `if word:` or after the `or` in `word == "yes" or "Yes"`.'
+)
 def encode_yes_no(values):
     return np.array([1 if value else 0 for value in values])
 
@@ -416,7 +419,7 @@ def predict(H, theta):
 
 @right("one row at a time, returning a list")
 def predict(H, theta):
-    return [predict_row(row[1:], theta) for row in H]
+    return [sum(row * theta) for row in H]
 
 
 @right("a weighted sum of the columns")
@@ -467,7 +470,7 @@ def residuals(H, y, theta):
 
 @right("a loop that returns a list")
 def residuals(H, y, theta):
-    return [target - predict_row(row[1:], theta) for row, target in zip(H, y, strict=True)]
+    return [target - sum(row * theta) for row, target in zip(H, y, strict=True)]
 
 
 @right("one product, with y as a further column")
@@ -516,7 +519,7 @@ def rss(H, y, theta):
     return np.sum(residuals(H, y, theta) ** 2) / 2
 
 
-@wrong("The five days are built in. Use the arguments that are given.")
+@wrong("Every input gives the five days' RSS. Use the arguments that are given.")
 def rss(H, y, theta):
     return np.sum(residuals(lab.days.H, lab.days.y, lab.days.guess) ** 2)
 
@@ -534,6 +537,205 @@ def rss(H, y, theta):
 @right("the product multiplied out")
 def rss(H, y, theta):
     return y @ y - 2 * theta @ H.T @ y + theta @ H.T @ H @ theta
+
+
+@wrong("The targets run along the bottom. That tilts the cloud even for a good model: use ŷ.")
+def plot_residuals(H, y, theta):
+    y_hat = H @ theta
+    fig, ax = plt.subplots()
+    ax.scatter(y, y - y_hat)
+    ax.axhline(0)
+    ax.set(xlabel="prediction", ylabel="residual")
+    return ax
+
+
+@wrong("The dots show prediction minus target. A residual is the other way round.")
+def plot_residuals(H, y, theta):
+    y_hat = H @ theta
+    fig, ax = plt.subplots()
+    ax.scatter(y_hat, y_hat - y)
+    ax.axhline(0)
+    ax.set(xlabel="prediction", ylabel="residual")
+    return ax
+
+
+@wrong("The targets run up the side. Plot what is left of them after the predictions.")
+def plot_residuals(H, y, theta):
+    y_hat = H @ theta
+    fig, ax = plt.subplots()
+    ax.scatter(y_hat, y)
+    ax.axhline(0)
+    ax.set(xlabel="prediction", ylabel="residual")
+    return ax
+
+
+@wrong("The axes have changed places: the predictions go along the bottom.")
+def plot_residuals(H, y, theta):
+    y_hat = H @ theta
+    fig, ax = plt.subplots()
+    ax.scatter(y - y_hat, y_hat)
+    ax.axhline(0)
+    ax.set(xlabel="prediction", ylabel="residual")
+    return ax
+
+
+@wrong("The first feature runs along the bottom. Use the predictions, which combine them all.")
+def plot_residuals(H, y, theta):
+    y_hat = H @ theta
+    fig, ax = plt.subplots()
+    ax.scatter(H[:, 1], y - y_hat)
+    ax.axhline(0)
+    ax.set(xlabel="prediction", ylabel="residual")
+    return ax
+
+
+@wrong("The rows' positions run along the bottom, as when `plot` is given only one array.")
+def plot_residuals(H, y, theta):
+    y_hat = H @ theta
+    fig, ax = plt.subplots()
+    ax.plot(y - y_hat, "o")
+    ax.axhline(0)
+    ax.set(xlabel="prediction", ylabel="residual")
+    return ax
+
+
+@wrong("The dots are right, but there is no level line at zero to judge them against.")
+def plot_residuals(H, y, theta):
+    y_hat = H @ theta
+    fig, ax = plt.subplots()
+    ax.scatter(y_hat, y - y_hat)
+    ax.axvline(0)
+    ax.set(xlabel="prediction", ylabel="residual")
+    return ax
+
+
+@wrong("The dots are right, but the axes have no labels.")
+def plot_residuals(H, y, theta):
+    y_hat = H @ theta
+    fig, ax = plt.subplots()
+    ax.scatter(y_hat, y - y_hat)
+    ax.axhline(0)
+    return ax
+
+
+@wrong("The result is the whole figure. Return the Axes that you drew on.")
+def plot_residuals(H, y, theta):
+    y_hat = H @ theta
+    fig, ax = plt.subplots()
+    ax.scatter(y_hat, y - y_hat)
+    ax.axhline(0)
+    ax.set(xlabel="prediction", ylabel="residual")
+    return fig
+
+
+@right("pyplot, with markers and a plotted zero line")
+def plot_residuals(H, y, theta):
+    y_hat = np.sum(H * theta, axis=1)
+    plt.figure()
+    plt.plot(y_hat, y - y_hat, "x")
+    plt.plot([y_hat.min(), y_hat.max()], [0, 0], "--")
+    plt.xlabel("fitted")
+    plt.ylabel("miss")
+    return plt.gca()
+
+
+@right("a colour for each sign, on stalks")
+def plot_residuals(H, y, theta):
+    y_hat = H.dot(theta)
+    _, ax = plt.subplots()
+    for rows in y > y_hat, y <= y_hat:
+        ax.scatter(y_hat[rows], (y - y_hat)[rows])
+    ax.vlines(y_hat, 0, y - y_hat)
+    ax.hlines(0, y_hat.min(), y_hat.max())
+    ax.set(xlabel="ŷ", ylabel="r")
+    return ax
+
+
+equivalent("plot_residuals", "ax.axhline(0, color='black') -> ax.axhline(0)", "Any colour will do.")
+
+
+@wrong(
+    "The forecasts for the three levels are evenly spaced, as when they are numbered 0, 1, 2 and "
+    "share one weight. And a row's forecast changes with the rows that come with it."
+)
+def forecast_by_kind(x, kinds, y, new_x, new_kinds):
+    codes, new_codes = (np.unique(k, return_inverse=True)[1] for k in (kinds, new_kinds))
+    return LinearRegression().fit(np.c_[x, codes], y).predict(np.c_[new_x, new_codes])
+
+
+@wrong(
+    "The forecasts for the three levels are evenly spaced, as when they are numbered 0, 1, 2 and "
+    "share one weight. Each level needs a height of its own."
+)
+def forecast_by_kind(x, kinds, y, new_x, new_kinds):
+    codes, new_codes = (np.searchsorted(np.unique(kinds), k) for k in (kinds, new_kinds))
+    return LinearRegression().fit(np.c_[x, codes], y).predict(np.c_[new_x, new_codes])
+
+
+@wrong(
+    "The new rows' table has too few columns when some levels are missing from it. Take the "
+    "levels from the training rows, for both tables."
+)
+def forecast_by_kind(x, kinds, y, new_x, new_kinds):
+    X = np.c_[x, pd.get_dummies(kinds, drop_first=True)]
+    new_X = np.c_[new_x, pd.get_dummies(new_kinds, drop_first=True)]
+    return LinearRegression().fit(X, y).predict(new_X)
+
+
+@wrong("Each level has a slope of its own, as from separate fits. The levels share one slope.")
+def forecast_by_kind(x, kinds, y, new_x, new_kinds):
+    lines = {k: LinearRegression().fit(x[kinds == k, None], y[kinds == k]) for k in set(kinds)}
+    return [lines[k].predict([[at]])[0] for at, k in zip(new_x, new_kinds, strict=True)]
+
+
+@wrong(
+    "The slope is that of x alone, so it takes some of the levels' credit. Fit the slope and the "
+    "heights together."
+)
+def forecast_by_kind(x, kinds, y, new_x, new_kinds):
+    slope = np.polyfit(x, y, 1)[0]
+    return slope * new_x + [np.mean((y - slope * x)[kinds == k]) for k in new_kinds]
+
+
+@wrong("Each forecast is its level's mean target: x plays no part.")
+def forecast_by_kind(x, kinds, y, new_x, new_kinds):
+    return [y[kinds == k].mean() for k in new_kinds]
+
+
+@wrong("The forecasts are those of a single line: the levels play no part.")
+def forecast_by_kind(x, kinds, y, new_x, new_kinds):
+    return np.polyval(np.polyfit(x, y, 1), new_x)
+
+
+@wrong("Three levels work and four do not. Every level but one needs a column, however many.")
+def forecast_by_kind(x, kinds, y, new_x, new_kinds):
+    a, b = np.unique(kinds)[1:3]
+    model = LinearRegression().fit(np.c_[x, kinds == a, kinds == b], y)
+    return model.predict(np.c_[new_x, new_kinds == a, new_kinds == b])
+
+
+@right("a column for every level, and no intercept")
+def forecast_by_kind(x, kinds, y, new_x, new_kinds):
+    levels = np.array(list(dict.fromkeys(kinds)))
+    theta = np.linalg.lstsq(np.c_[x, kinds[:, None] == levels], y, rcond=None)[0]
+    return np.c_[new_x, new_kinds[:, None] == levels] @ theta
+
+
+@right("pandas, with a column for every level beside the intercept")
+def forecast_by_kind(x, kinds, y, new_x, new_kinds):
+    X = pd.get_dummies(pd.DataFrame({"x": x, "kind": kinds}))
+    new_X = pd.get_dummies(pd.DataFrame({"x": new_x, "kind": new_kinds}))
+    return LinearRegression().fit(X, y).predict(new_X.reindex(columns=X.columns, fill_value=0))
+
+
+equivalent(
+    "forecast_by_kind", "1 -> 0", "A column for the reference too leaves the predictions alone."
+)
+equivalent(
+    "forecast_by_kind",
+    "np.unique(kinds) -> kinds",
+    "Repeated columns leave the predictions alone, and at most one level goes without.",
+)
 
 
 q_task = wrong(
@@ -593,3 +795,26 @@ q_steady = wrong(
     "does.",
 )
 q_steady = right("A", "a capital letter")
+
+q_patterns = wrong(
+    "abc",
+    "Reading the sign backwards on the hottest days. They have the highest predictions, and a dot "
+    "below zero is a prediction that was too high.",
+)
+q_patterns = wrong(
+    "ab", "Reading the sign backwards. A dot below zero is a prediction that was too high."
+)
+q_patterns = wrong(
+    "b", "Overlooking the worst miss. Find the dot farthest from zero, and ask what its side means."
+)
+q_patterns = wrong(
+    "c",
+    "Overlooking the drift in time. Equally cold days get the same prediction, so the one with the "
+    "higher residual had more hires.",
+)
+q_patterns = wrong(
+    "bcd",
+    "Taking a zero average for a good sign. Least squares with an intercept always gives one, "
+    "whatever pattern it leaves.",
+)
+q_patterns = right("C, B", "capitals, in another order")

@@ -83,9 +83,7 @@ def normal_equation(H, y):
     return A @ b
 
 
-@wrong(
-    "`H` itself is solved or inverted, but it is not square. Solve the square system of exercise 1."
-)
+@wrong("`H` itself is solved or inverted, but it is not square. Solve the square system.")
 def normal_equation(H, y):
     return np.linalg.solve(H, y)
 
@@ -182,6 +180,15 @@ def has_unique_solution(H):
     return np.unique(H, axis=1).shape[1] == H.shape[1]
 
 
+@wrong(
+    "A column that mixes two others gets through, as it does when columns are compared in pairs. "
+    "The rank looks at all of them together."
+)
+def has_unique_solution(H):
+    pairs = (H[:, [0, j, k]] for j in range(1, H.shape[1]) for k in range(1, j))
+    return all(np.linalg.matrix_rank(pair) == 3 for pair in pairs)
+
+
 @wrong("The answer is the wrong way round: True means that the columns are independent.")
 def has_unique_solution(H):
     return np.linalg.matrix_rank(H) < H.shape[1]
@@ -204,7 +211,10 @@ def has_unique_solution(H):
     return null_space(H).size == 0
 
 
-@right("the rank of HᵀH")
+@wrong(
+    "Columns that are merely similar are taken for dependent ones, as happens when the test is "
+    "made on HᵀH or with a loose tolerance. Forming HᵀH loses half the digits: test `H` itself."
+)
 def has_unique_solution(H):
     return bool(np.linalg.matrix_rank(H.T @ H) == len(H.T))
 
@@ -881,6 +891,12 @@ def crossover_features(m, steps):
     return max(n for n in range(1_000) if m * n**2 + n**3 / 3 <= 2 * m * n * steps)
 
 
+@wrong("The search gives up at a fixed limit, which the answer can pass. Let the costs end it.")
+def crossover_features(m, steps):
+    n = np.arange(10_000.0)
+    return n[m * n**2 + n**3 / 3 <= 2 * m * n * steps].max()
+
+
 @wrong("The search takes n = 1 for granted. The answer may be 0.")
 def crossover_features(m, steps):
     n = 1
@@ -898,6 +914,188 @@ def crossover_features(m, steps):
 def crossover_features(m, steps):
     n = np.arange(2 * steps + 1)
     return n[3 * m * n**2 + n**3 <= 6 * m * n * steps].max()
+
+
+@wrong(
+    "This is the colleague's path: it keeps steps that overshoot, and its rate dwindles to "
+    "nothing even when all is well."
+)
+def safe_descent(H, y, theta, steps):
+    path = [theta]
+    for step in range(steps):
+        path.append(gradient_step(H, y, path[-1], 0.5**step))
+    return np.array(path)
+
+
+@wrong("One rate is used for every table. What suits three rows diverges on 500.")
+def safe_descent(H, y, theta, steps):
+    path = [theta]
+    for _ in range(steps):
+        path.append(gradient_step(H, y, path[-1], 0.05))
+    return np.array(path)
+
+
+@wrong("One low rate is used for every table. It is safe, but too slow to arrive.")
+def safe_descent(H, y, theta, steps):
+    path = [theta]
+    for _ in range(steps):
+        path.append(gradient_step(H, y, path[-1], 1e-7))
+    return np.array(path)
+
+
+@wrong("The rate allows for the number of rows, but a widely spread feature steepens the bowl too.")
+def safe_descent(H, y, theta, steps):
+    path = [theta]
+    for _ in range(steps):
+        path.append(gradient_step(H, y, path[-1], 0.05 / len(y)))
+    return np.array(path)
+
+
+@wrong("The rate falls after an overshoot, but the bad step stays in the path. Take it back.")
+def safe_descent(H, y, theta, steps):
+    path, alpha = [theta], 1
+    for _ in range(steps):
+        path.append(gradient_step(H, y, path[-1], alpha))
+        if np.linalg.norm(y - H @ path[-1]) > np.linalg.norm(y - H @ path[-2]):
+            alpha /= 2
+    return np.array(path)
+
+
+@wrong("The rate is halved only once for each step. It may take many halvings before RSS falls.")
+def safe_descent(H, y, theta, steps):
+    path, alpha = [theta], 1
+    for _ in range(steps):
+        new = gradient_step(H, y, path[-1], alpha)
+        if np.linalg.norm(y - H @ new) > np.linalg.norm(y - H @ path[-1]):
+            alpha /= 2
+        path.append(gradient_step(H, y, path[-1], alpha))
+    return np.array(path)
+
+
+@wrong("RSS rises but stays below the start's. Compare each trial with the latest point.")
+def safe_descent(H, y, theta, steps):
+    path, alpha, first = [theta], 1, np.linalg.norm(y - H @ theta)
+    for _ in range(steps):
+        while np.linalg.norm(y - H @ gradient_step(H, y, path[-1], alpha)) > first:
+            alpha /= 2
+        path.append(gradient_step(H, y, path[-1], alpha))
+    return np.array(path)
+
+
+@wrong("The path jumps straight to the solution. Each step must follow the gradient.")
+def safe_descent(H, y, theta, steps):
+    return np.array([theta, np.linalg.lstsq(H, y, rcond=None)[0]])
+
+
+@wrong("The result is only the best weights. Return the whole path, one row per point.")
+def safe_descent(H, y, theta, steps):
+    return np.linalg.lstsq(H, y, rcond=None)[0]
+
+
+@right("a fixed rate from the size of H's entries, stopping early")
+def safe_descent(H, y, theta, steps):
+    return gradient_descent(H, y, theta, 0.5 / np.sum(H**2), 0.001, steps)
+
+
+@right("the best rate for each step")
+def safe_descent(H, y, theta, steps):
+    path = [theta]
+    while len(path) <= steps and (g := rss_gradient(H, y, path[-1])).any():
+        path.append(path[-1] - g * (g @ g) / (2 * np.sum((H @ g) ** 2)))
+    return path
+
+
+@right("staying put for a step whenever the rate must fall")
+def safe_descent(H, y, theta, steps):
+    path, alpha = [theta], 0.1
+    for _ in range(steps):
+        new = gradient_step(H, y, path[-1], alpha)
+        if np.linalg.norm(y - H @ new) >= np.linalg.norm(y - H @ path[-1]):
+            new, alpha = path[-1], alpha / 2
+        path.append(new)
+    return np.array(path)
+
+
+@right("trying a range of rates afresh at each step")
+def safe_descent(H, y, theta, steps):
+    path = [theta]
+    for _ in range(steps):
+        tries = path[-1] - np.outer(0.3 ** np.arange(16), rss_gradient(H, y, path[-1]))
+        path.append(tries[np.linalg.norm(y - tries @ H.T, axis=1).argmin()])
+    return path
+
+
+@wrong("The last entry has the wrong sign: the derivative of the cosine is minus the sine.")
+def wave_gradient(x, y, theta):
+    cos, sin = np.cos(theta[2] * x), np.sin(theta[2] * x)
+    r = y - theta[0] - theta[1] * cos
+    return -2 * np.array([r.sum(), r @ cos, r @ (theta[1] * x * sin)])
+
+
+@wrong("The last entry lacks the factor x, which the chain rule brings out of the cosine.")
+def wave_gradient(x, y, theta):
+    cos, sin = np.cos(theta[2] * x), np.sin(theta[2] * x)
+    r = y - theta[0] - theta[1] * cos
+    return -2 * np.array([r.sum(), r @ cos, r @ (-theta[1] * sin)])
+
+
+@wrong("The last entry lacks the factor θ₁, which multiplies the whole cosine.")
+def wave_gradient(x, y, theta):
+    cos, sin = np.cos(theta[2] * x), np.sin(theta[2] * x)
+    r = y - theta[0] - theta[1] * cos
+    return -2 * np.array([r.sum(), r @ cos, r @ (-x * sin)])
+
+
+@wrong("The last entry has θ₂ where x belongs. Differentiate by the weight, not by x.")
+def wave_gradient(x, y, theta):
+    cos, sin = np.cos(theta[2] * x), np.sin(theta[2] * x)
+    r = y - theta[0] - theta[1] * cos
+    return -2 * np.array([r.sum(), r @ cos, r @ (-theta[1] * theta[2] * sin)])
+
+
+@wrong("The last entry still has the cosine. Its derivative is minus the sine.")
+def wave_gradient(x, y, theta):
+    cos = np.cos(theta[2] * x)
+    r = y - theta[0] - theta[1] * cos
+    return -2 * np.array([r.sum(), r @ cos, r @ (theta[1] * x * cos)])
+
+
+@wrong("The middle entry uses x, as for a line. Here θ₁ multiplies the cosine.")
+def wave_gradient(x, y, theta):
+    cos, sin = np.cos(theta[2] * x), np.sin(theta[2] * x)
+    r = y - theta[0] - theta[1] * cos
+    return -2 * np.array([r.sum(), r @ x, r @ (-theta[1] * x * sin)])
+
+
+@wrong("These are the derivatives of the summed predictions. RSS brings in each row's residual.")
+def wave_gradient(x, y, theta):
+    cos, sin = np.cos(theta[2] * x), np.sin(theta[2] * x)
+    return np.array([len(x), cos.sum(), -theta[1] * x @ sin])
+
+
+@wrong("The result is the gradient of the mean of the squares. RSS is their sum.")
+def wave_gradient(x, y, theta):
+    cos, sin = np.cos(theta[2] * x), np.sin(theta[2] * x)
+    r = y - theta[0] - theta[1] * cos
+    return -2 * np.array([r.sum(), r @ cos, r @ (-theta[1] * x * sin)]) / len(x)
+
+
+@right("row by row")
+def wave_gradient(x, y, theta):
+    total = np.zeros(3)
+    for at, target in zip(x, y, strict=True):
+        angle = theta[2] * at
+        excess = theta[0] + theta[1] * np.cos(angle) - target
+        total += 2 * excess * np.array([1, np.cos(angle), -theta[1] * at * np.sin(angle)])
+    return total
+
+
+@right("central differences")
+def wave_gradient(x, y, theta):
+    def rss(t):
+        return np.sum((y - t[0] - t[1] * np.cos(t[2] * x)) ** 2)
+
+    return [(rss(theta + nudge) - rss(theta - nudge)) / 2e-6 for nudge in 1e-6 * np.eye(3)]
 
 
 q_dependent = wrong(
@@ -1004,3 +1202,9 @@ equivalent(
     "(n + 1) ** 3 / 3 -> (n + 1) ** 3 // 3",
     "It matters only at a new tie, which needs n to divide n³ mod 3; n = 1 and 2 give none.",
 )
+equivalent("safe_descent", "np.array(path) -> path", "A list of the points is accepted as a path.")
+equivalent("safe_descent", "1 -> 2", "Any first rate that is high enough will do.")
+equivalent("safe_descent", "2 -> 3", "Thirds find a good rate as well as halves do.")
+equivalent("safe_descent", "np.sum -> np.mean", "The mean rises whenever the sum does.")
+equivalent("safe_descent", "y - H @ weights -> H @ weights - y", "Squaring removes the sign.")
+equivalent("wave_gradient", "x -> y", "x and y have the same length.")

@@ -31,7 +31,7 @@ def answer(page, source):
 
 def work_as_a_student(page):
     command(page, "notebook:run-all-cells")
-    expect(page.get_by_text("0 of 12 checks pass")).to_be_visible()
+    expect(page.get_by_text("0 of 15 checks pass")).to_be_visible()
     check = page.locator(".jp-CodeCell", has_text='lab.check("predict_line")')
     expect(check).to_contain_text("Not started")
     expect(page.locator("mjx-container").first).to_be_visible()
@@ -97,11 +97,11 @@ def test_from_fetching_to_marking(tmp_path, cli, monkeypatch):
 
         with reading(Course.open(folder)) as gradebook:
             [(student, marks)] = gradebook.marks(ASSIGNMENT).items()
-        assert (marks.score, marks.waiting) == (4, ["why_ones"])
+        assert (marks.score, marks.waiting) == (2, ["why_ones"])
         page.goto(address(f"formgrader/submissions/{marks.notebook_id}/"))
         expect(page.get_by_text("The ones carry the intercept.")).to_be_visible()
         expect(page.get_by_text("Rubric").first).to_be_visible()
-        expect(page.locator("#test-predict_line")).to_have_attribute("placeholder", "4")
+        expect(page.locator("#test-predict_line")).to_have_attribute("placeholder", "2")
         for field, text in (("#why_ones", "5"), ("#why_ones-comment", "Nearly all there.")):
             with page.expect_response(lambda response: response.request.method == "PUT"):
                 page.locator(field).fill(text)
@@ -109,7 +109,7 @@ def test_from_fetching_to_marking(tmp_path, cli, monkeypatch):
 
     assert "0 graded, 1 unchanged, 1 feedback" in cli("grade")
     feedback = (folder / "feedback" / student / ASSIGNMENT / "features.html").read_text()
-    assert "<b>9</b> / 100" in feedback
+    assert "<b>7</b> / 100" in feedback
     assert "Nearly all there." in feedback
     assert "Rubric" not in feedback
 

@@ -2,11 +2,11 @@
 
 import math
 from fractions import Fraction
-from pathlib import Path
 
-import nbformat
 import numpy as np
 import pytest
+from prose import Lesson
+from scipy.optimize import minimize_scalar
 from scipy.stats import zscore
 
 from linreg import datasets
@@ -16,9 +16,8 @@ from linreg.explorers import solvers as explorer
 from linreg.figures import solvers as figures
 from linreg.figures.solvers_bowl import FIVE_DAY_START, five_day_bowl, pencil_bowl, remaining
 
-NOTEBOOK = nbformat.read(Path(__file__).parents[2] / "source/02-solvers/solvers.ipynb", 4)
-PROSE = "\n".join(c.source for c in NOTEBOOK.cells if c.cell_type == "markdown").replace("−", "-")
-PRINTED = "".join(o.get("text", "") for c in NOTEBOOK.cells for o in c.get("outputs", []))
+LESSON = Lesson("02-solvers")
+FACTOR = -2  # in every derivative of RSS
 
 
 def best(H, y):
@@ -53,29 +52,35 @@ def exact_fit(H, y):
 
 def test_the_pencil_example_by_hand():
     x, y = pencil.x, pencil.y
-    assert rf"$\sum x={x.sum():g}$, $\sum x^2={x @ x:g}$, $\sum y={y.sum():g}$" in PROSE
-    assert rf"$\sum xy={x @ y:g}$" in PROSE
-    intercept, slope = exact_fit(pencil.H, y)
-    least = np.sum((y - float(intercept) - float(slope) * x) ** 2)
-    assert rf"$\theta=({intercept},{slope})$, where RSS is {least:g}" in PROSE
-    assert pencil_bowl().height([pencil.guess, [1, 1]]) == pytest.approx([11, least])
-    assert "residuals are $({:g},{:g},{:g})$".format(*(y - 2 * x)) in PROSE
-    assert "get $({:g},{:g})$".format(*slopes(pencil.H, y, pencil.guess)) in PROSE
-
-
-def test_the_pencil_residuals_are_perpendicular_to_the_columns():
-    misses = pencil.y - pencil.H @ [1, 1]
-    assert r"{{pmatrix}}{:g}\\{:g}\\{:g}\end".format(*misses) in PROSE
+    theta = exact_fit(pencil.H, y).astype(float)
+    misses = y - pencil.H @ theta
     assert not (misses @ pencil.H).any()
-    assert rf"(1,2,3)\cdot(1,2,3)={pencil.x @ pencil.x:g}$" in PROSE
+    assert pencil_bowl().height([pencil.guess, theta]) == pytest.approx([11, misses @ misses])
+    sums = [x.sum(), x @ x, y.sum(), x @ y]
+    # The sums come once alone and once in the equations, where Σx is in both.
+    values = [*x, *y, *sums, *sums, x.sum(), x @ x, *theta, misses @ misses, misses[-1], FACTOR]
+    LESSON.section(1).states(*(f"{value:g}" for value in values))
+    at_the_guess = [*pencil.guess, *(y - 2 * x), *slopes(pencil.H, y, pencil.guess), FACTOR]
+    LESSON.exercise("rss_gradient").states(*(f"{value:g}" for value in at_the_guess))
 
 
 def test_steps_on_the_pencil_example():
     path = walk(pencil.H, pencil.y, pencil.guess, 0.05, 300)
     lengths = [math.hypot(*slopes(pencil.H, pencil.y, point)) for point in path]
     steps = next(k for k, length in enumerate(lengths) if length < 0.001)
-    assert f"{steps} steps, ending" in PRINTED
-    assert f"needed {steps} steps" in PROSE
+    LESSON.exercise("gradient_descent").states(0.001)
+    LESSON.section(4).states(60, steps, FACTOR)
+    LESSON.section(4).prints(steps)
+
+
+def test_halving_every_step_blows_up_and_then_freezes():
+    theta, scores = pencil.guess, []
+    for step in range(300):
+        theta = walk(pencil.H, pencil.y, theta, 0.5**step, 1)[-1]
+        scores.append(np.sum((pencil.y - pencil.H @ theta) ** 2))
+    assert max(scores) > 1e8
+    assert scores[60] == pytest.approx(scores[-1])
+    LESSON.section(4).prints(f"{scores[0]:,.1f}", f"{scores[-1]:,.1f}")
 
 
 @pytest.mark.parametrize(
@@ -88,9 +93,9 @@ def test_the_three_rates_crawl_arrive_and_diverge(rate, low, high):
 
 
 def test_celsius_beside_fahrenheit():
-    combined = f"{best(days.H, days.y)[1]:.2f} MWh per °C"
-    assert combined in PROSE.replace("$", "")
-    assert PRINTED.count(f"combined {combined}") == 2
+    combined = f"{best(days.H, days.y)[1]:.2f}"
+    LESSON.section(2).states(1.8, 1.8, 1.8, 32, 32, combined)
+    LESSON.section(4).prints(combined, combined)
     twice = np.c_[days.H, 1.8 * days.x + 32]
     assert twice @ [-32, -1.8, 0, 1] == pytest.approx(0, abs=1e-12)
 
@@ -100,28 +105,26 @@ def test_the_certified_weights_are_the_exact_ones():
         assert exact_fit(H, y).astype(float) == pytest.approx(certified, rel=1e-14, abs=0)
 
 
-def test_the_longley_figures():
+def test_the_digits_that_each_routine_keeps():
     H, y, _ = figures.hard_problems()["Longley"]
     theta = exact_fit(H, y)
-    assert rf"\theta_0={float(theta[0]):.8f}$ and $\theta_1={float(theta[1]):.13f}$" in PROSE
     misses = [
         sum(Fraction(str(h)) * weight for h, weight in zip(row, theta, strict=True)) - int(target)
         for row, target in zip(H.tolist(), y, strict=True)
     ]
     total = sum((int(target) - Fraction(int(y.sum()), len(y))) ** 2 for target in y)
-    assert f"R^2={float(1 - sum(miss**2 for miss in misses) / total):.15f}" in PROSE
+    r_squared = float(1 - sum(miss**2 for miss in misses) / total)
+    on_longley, on_wampler = [7, 11], [4, 6, 9]
+    LESSON.section(3).states(16, 20, f"{r_squared:.15f}", *on_longley, *on_wampler)
+    LESSON.section(3).prints(f"{float(theta[0]):.8f}", f"{float(theta[1]):.13f}")
 
-
-def test_the_digits_that_each_routine_keeps():
     longley, wampler, dollars = (
         figures.count_digits(lambda H, y: (H.T @ H, H.T @ y), *problem)
         for problem in figures.hard_problems().values()
     )
-    assert "`solve` keeps about 7 digits and `lstsq` about 11" in PROSE
-    assert "keep about 4, 6 and 9" in PROSE
-    # The digits vary by BLAS, and the lesson warns of a digit or two.
-    assert [longley["solve"], longley["lstsq"]] == pytest.approx([7, 11], abs=2.5)
-    assert list(wampler.values()) == pytest.approx([4, 6, 9], abs=2.5)
+    # The digits vary by BLAS, as the lesson warns.
+    assert [longley["solve"], longley["lstsq"]] == pytest.approx(on_longley, abs=2.5)
+    assert list(wampler.values()) == pytest.approx(on_wampler, abs=2.5)
     assert dollars["lstsq"] < 1 < 4 < dollars["solve"]
 
 
@@ -136,16 +139,15 @@ def test_the_bars_agree_with_numpy_s_own_routines():
 
 def test_rescaling_rescues_longley_in_dollars():
     H, y, exact = figures.hard_problems()["Longley, GNP in dollars"]
-    sizes = H.max(axis=0)
+    sizes = np.abs(H).max(axis=0)
     assert np.linalg.matrix_rank(H) < np.linalg.matrix_rank(H / sizes) == H.shape[1]
     assert best(H / sizes, y) / sizes == pytest.approx(exact, rel=1e-8, abs=0)
 
 
 def test_the_five_days_standardised():
     mean, std, z = days.X.mean(axis=0), days.X.std(axis=0), zscore(days.X)
-    assert f"mean {mean[0]:.2f} and standard deviation {std[0]:.2f}" in PROSE
-    assert f"business day has {mean[1]:.1f} and {std[1]:.2f}" in PROSE
-    assert f"-24.2 °C becomes {z[0, 0]:.2f}, and a business day's 1 becomes {z[0, 1]:.2f}" in PROSE
+    LESSON.exercise("fit_scaler").states(f"{mean[0]:.2f}", f"{mean[1]:.1f}", *std.round(2))
+    LESSON.exercise("standardize").states(days.x[0], *z[0].round(2))
 
 
 @pytest.mark.parametrize(
@@ -165,6 +167,11 @@ def test_only_one_rate_arrives_in_one_step(copies, answer):
     assert [rate for rate, end in ends.items() if np.allclose(end, best(H, y))] == [answer]
 
 
+def test_the_one_step_question_asks_about_ten_copies():
+    LESSON.exercise("q_rate").states(10, 10 * len(days.y))
+    assert LESSON.answer("q_rate") == 0.01
+
+
 def test_raw_bike_columns_need_over_a_million_steps():
     bikes = datasets.bikes()
     H, y = with_ones(bikes[["temperature", "humidity", "wind"]]), bikes.hires.to_numpy()
@@ -172,7 +179,6 @@ def test_raw_bike_columns_need_over_a_million_steps():
     highest_stable_rate = 1 / values[-1]
     gentlest_slope = abs(vectors[:, 0] @ slopes(H, y, np.zeros(4)))
     assert gentlest_slope * (1 - 2 * highest_stable_rate * values[0]) ** 1_000_000 > 0.001
-    assert "within a million steps" in PROSE
 
 
 def test_july_on_its_own_scaler_averages_the_year():
@@ -196,7 +202,20 @@ def test_the_full_batch_overtakes_by_the_third_epoch():
 
     full, small = list(distances(365, 0.001)), list(distances(16, 0.005))
     assert np.less(full, small).tolist() == [False] * 2 + [True] * 8
-    assert "overtakes them by epoch 3" in PROSE
+    LESSON.section(6).states(16, len(y), np.less(full, small).argmax() + 1)
+
+
+@pytest.mark.parametrize(("start", "finds_the_year"), [(4, True), (14, False), (20, False)])
+def test_only_one_wave_finds_the_seasons(start, finds_the_year):
+    bikes = datasets.bikes()
+    years, degrees = (bikes.day.to_numpy() - 15) / 365, bikes.temperature.to_numpy()
+
+    def least_rss(speed):
+        return np.linalg.lstsq(with_ones(np.cos(speed * years)), degrees, rcond=None)[1][0]
+
+    nearest = minimize_scalar(least_rss, bracket=(start, start + 0.1))
+    LESSON.section(7).prints(start, f"{nearest.fun:,.0f}")
+    assert (abs(nearest.x - 2 * np.pi) < 0.3) == finds_the_year
 
 
 def test_which_weights_share_the_trench_of_two_runs():
@@ -205,22 +224,25 @@ def test_which_weights_share_the_trench_of_two_runs():
     y = H @ [2, 0, 4] + [2, -3, 1]
     assert not slopes(H, y, [2, 0, 4]).any()
     assert not slopes(H, y, [2, 6, 0]).any()
+    question = LESSON.exercise("q_two_runs").prose.replace("−", "-")
     options = {"a": (2, 3, 2), "b": (4, 6, 4), "c": (2, 12, -4), "d": (2, 0, 0)}
-    assert all(f"**{letter}** {theta}" in PROSE for letter, theta in options.items())
+    assert all(f"**{letter}** {theta}" in question for letter, theta in options.items())
     level = "".join(letter for letter, theta in options.items() if not slopes(H, y, theta).any())
-    assert any(f'q_two_runs = "{level}"' in cell.source for cell in NOTEBOOK.cells)
+    assert LESSON.answer("q_two_runs") == level
 
 
 def test_the_costs():
     def direct(m, n):
         return m * n**2 + Fraction(n**3, 3)
 
-    assert f"about {round(direct(1_000, 10) / 1_000)} thousand operations" in PROSE
-    assert f"take {2 * 1_000 * 10 * 200 / 1e6:.1f} million" in PROSE
     few, many = (max(n for n in range(999) if direct(m, n) <= 400 * m * n) for m in (10**3, 10**6))
-    assert f"from {few} features to {many}" in PROSE
+    solving, descending = round(direct(1_000, 10) / 1_000), 2 * 1_000 * 10 * 200 / 1e6
+    LESSON.section(8).states("1,000", 10, solving, 200, f"{descending:.1f}", few, many)
     tall, wide = direct(10**6, 10), direct(10**3, 10**5)
-    assert f"about {round(tall / 10**6)} million operations" in PROSE
+    gigabytes = 8 * (10**5) ** 2 // 10**9
+    LESSON.exercise("wide_and_tall").states(
+        10, *[11] * 3, *["1,000", "100,000"] * 3, gigabytes, round(tall / 10**6)
+    )
     assert wide > 10**6 * tall
 
 

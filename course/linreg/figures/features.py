@@ -276,3 +276,19 @@ def bike_lines(bikes: pd.DataFrame) -> None:
     left.set_ylabel("Casual hires per day")
     left.yaxis.set_major_formatter(thousands())
     plt.show()
+
+
+def residuals_of_all_hires(bikes: pd.DataFrame) -> None:
+    _, (left, right) = plt.subplots(1, 2, figsize=(9.5, 3.8), sharey=True, layout="constrained")
+    x, y = bikes["temperature"].to_numpy(), bikes["hires"].to_numpy()
+    fitted = heights(_fit(y, x)[0], x)
+    for ax, along in (left, fitted), (right, bikes["day"]):
+        ax.scatter(along, y - fitted, 14, BLUE, alpha=0.7, linewidths=0)
+        ax.axhline(0, color=INK, linewidth=1)
+    left.set(title="Against the prediction", xlabel="Predicted hires", ylabel="Residual (hires)")
+    left.xaxis.set_major_formatter(thousands())
+    left.yaxis.set_major_formatter(thousands())
+    middles = bikes.groupby("month", sort=False)["day"].mean()
+    right.set_xticks(middles, [month[:3] for month in middles.index], size=9)
+    right.set(title="Against time", xlabel="Day in 2011")
+    plt.show()

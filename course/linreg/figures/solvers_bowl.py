@@ -68,9 +68,9 @@ def draw_five_day_descent(ax: Axes, standardised: bool, path: Array, colour: str
     ax.plot(*shown.T, "o-", color=colour, markersize=3.5, linewidth=1.2)
     ax.plot(*path[0], "s", color=INK)
     ax.annotate("start", path[0], (-5, -9), textcoords="offset points", ha="right")
-    weight, unit = ("w", "standard deviation") if standardised else ("θ", "°C")
+    unit = "standard deviation" if standardised else "°C"
     ax.set(xlim=(6_500, 19_500), ylim=(-4_500, 4_000), aspect="equal")
-    ax.set(xlabel=f"{weight}₀ (MWh)", ylabel=f"{weight}₁ (MWh per {unit})")
+    ax.set(xlabel="intercept (MWh)", ylabel=f"slope (MWh per {unit})")
     ax.set_xticks([8_000, 12_000, 16_000], ["8,000", "12,000", "16,000"])
     ax.set_yticks([-3_000, 0, 3_000], ["−3,000", "0", "3,000"])
 
