@@ -58,3 +58,9 @@ def test_other_objects_cross_as_their_name():
 def test_anything_else_is_refused(data):
     with pytest.raises(ValueError):
         decode(data)
+
+
+def test_text_columns_keep_their_gaps_and_their_type():
+    frame = pd.DataFrame({"pool": ["Gd", None, None], "fence": [None, "Wd ", "nan"], "area": 9})
+    for table in (frame, frame[1:], frame[:0]):  # after the first row, no pool is left
+        pd.testing.assert_frame_equal(crossed(table), table)

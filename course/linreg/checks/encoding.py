@@ -61,7 +61,7 @@ def encode(value: Any) -> Any:
         labels = encode(value.index), encode(value.columns)
         if len(kinds := set(value.dtypes)) == 1 and kinds <= {np.dtype(float), np.dtype(int)}:
             return ["table", *labels, encode(value.to_numpy())]  # in one piece, which is quicker
-        return ["frame", *labels, *(encode(column.to_numpy()) for _, column in value.items())]
+        return ["frame", *labels, *(_column(column) for _, column in value.items())]
     if isinstance(value, pd.Series):
         return ["series", encode(value.index), encode(value.name), encode(value.to_numpy())]
     if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
@@ -71,6 +71,15 @@ def encode(value: Any) -> Any:
     if isinstance(value, Axes):
         return ["plot", encode(vars(describe(value)))]
     return ["opaque", type(value).__name__]
+
+
+def _column(column: pd.Series) -> Any:
+    """Text goes as its levels and a code for each row: quick, and still text if all is missing."""
+    values = np.asarray(column.array)
+    if values.dtype != object or pd.api.types.infer_dtype(column) not in ("string", "empty"):
+        return encode(values)
+    codes, levels = pd.factorize(values)
+    return ["text", column.dtype == object, encode(levels), encode(codes.astype(np.int32))]
 
 
 def decode(data: Any) -> Any:
@@ -99,11 +108,14 @@ def decode(data: Any) -> Any:
         case ["table", index, names, ["array", *_] as values]:
             return pd.DataFrame(np.atleast_2d(decode(values)), decode(index), decode(names))
         case ["frame", index, names, *columns]:
-            if any(column[0] not in ("array", "list") for column in columns):
+            if any(column[0] not in ("array", "list", "text") for column in columns):
                 raise ValueError("a frame's columns must be sequences")
             frame = pd.DataFrame(dict(enumerate(map(decode, columns))), index=decode(index))
             frame.columns = decode(names)
             return frame
+        case ["text", bool(as_objects), ["list", *levels], ["array", *_] as codes]:
+            texts = np.array([*map(str, levels), np.nan], object)[decode(codes)]  # a gap is -1
+            return texts if as_objects else pd.array(texts, dtype="str")
         case ["series", index, name, values]:
             return pd.Series(decode(values), index=decode(index), name=decode(name))
         case ["generator", state]:
