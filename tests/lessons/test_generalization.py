@@ -137,6 +137,7 @@ def test_the_luck_of_a_split_and_cross_validation():
         len(KNOWN), 75, len(decks), most, most, next_most, 700, 950, *best_three
     )
     LESSON.section(5).prints(*(f"{value:.0f}" for value in folded.values()))
+    LESSON.exercise("cross_validated_rmse").states(len(KNOWN))
 
 
 def test_the_folded_scikit_learn_example_gives_the_same_score():
