@@ -19,7 +19,7 @@ from autograder.bank import read_bank
 from autograder.course import Course
 from autograder.grade.batch import grade
 from autograder.lesson import Lesson
-from autograder.store.folders import fingerprint, stamp
+from autograder.store.folders import stamp
 from autograder.store.gradebook import writing
 from autograder.store.records import read_record
 from autograder.store.saving import save
@@ -68,7 +68,7 @@ def graded_class(course: Course, lesson: Lesson, size: int, distinct: int = 40) 
         for folder in (course.submitted, course.autograded):
             shutil.copytree(folder(twin, assignment), folder(student, assignment))
         submitted = course.submitted(student, assignment)
-        files = {"stamp": stamp(submitted), "fingerprint": fingerprint(submitted)}
+        files = {"stamp": stamp(submitted)}
         records.append(replace(read_record(course, assignment, twin), student=student, **files))
     with writing(course) as gradebook:
         save(course, gradebook, assignment, records)

@@ -14,7 +14,7 @@ from traitlets.config import Config
 from autograder.errors import UserError
 from autograder.exercises import Exercise, Test, read_exercises
 from autograder.files import digest
-from autograder.source_notebook import HIDDEN_BLOCK, SETUP, SourceNotebook, grade_id
+from autograder.source_notebook import HIDDEN_BLOCK, SETUP, SourceNotebook, cell_prefix, grade_id
 
 __all__ = ["SETUP", "Exercise", "Lesson", "Test", "grade_id"]
 USES_CHECKS = re.compile(rb"\blab\.(check|expect|call)\(|@hidden\(")
@@ -34,7 +34,7 @@ class Lesson:
         self.notebooks: list[SourceNotebook] = []
         self.exercises: dict[str, Exercise] = {}
         for each in paths:
-            prefix = f"{each.stem}/" if len(paths) > 1 else ""
+            prefix = cell_prefix(each.stem, len(paths))
             try:
                 self.notebooks.append(
                     source := SourceNotebook(each, self.config, self.plain, prefix)

@@ -38,7 +38,7 @@ HIDDEN_BLOCK = re.compile(r"\s*^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*",
 class SourceNotebook:
     def __init__(self, path: Path, config: Config, plain: bool, prefix: str) -> None:
         self.path, self.name = path, path.stem
-        self.prefix = prefix  # sets its cells' names apart from those of the other notebooks
+        self.prefix = prefix
         self._config, self._plain = config, plain
         self._root = Path(config.get("CourseDirectory", {}).get("root", path.parents[2]))
         notebook = nbformat.v4.to_notebook_json(json.loads(path.read_bytes()))
@@ -70,6 +70,11 @@ class SourceNotebook:
                 return step.preprocess(copy.deepcopy(self.whole), resources)[0]
         except Exception as error:  # nbgrader raises many kinds, Exception itself among them
             raise UserError(f"{self.path}: its autotests cannot be made: {error!r}") from error
+
+
+def cell_prefix(notebook: str, notebooks: int) -> str:
+    """A grade_id is unique only within its notebook, so among several it is NOTEBOOK/GRADE_ID."""
+    return f"{notebook}/" if notebooks > 1 else ""
 
 
 def drop_unused_attachments(cell: NotebookNode) -> None:

@@ -12,6 +12,7 @@ from autograder.files import write_whole
 from autograder.lesson import Lesson
 from autograder.store.deadlines import store_deadlines
 from autograder.store.gradebook import writing
+from autograder.store.saving import register
 
 
 def build(course: Course, assignments: list[str]) -> list[Path]:
@@ -25,7 +26,7 @@ def build(course: Course, assignments: list[str]) -> list[Path]:
                 for lesson in lessons:
                     generate(course, lesson, staging)
                 for lesson in lessons:
-                    gradebook.register(lesson)
+                    register(course, gradebook, lesson)
             for assignment in assignments:
                 store_deadlines(course, gradebook, assignment)
             course.release.mkdir(exist_ok=True)
@@ -36,8 +37,11 @@ def build(course: Course, assignments: list[str]) -> list[Path]:
 
 def generate(course: Course, lesson: Lesson, folder: Path) -> None:
     """Write the release to `folder/ASSIGNMENT`."""
-    notebook = nbformat.writes(release_notebook(lesson)) + "\n"
-    for name, content in {**student_files(course, lesson), lesson.path.name: notebook}.items():
+    notebooks = {
+        source.path.name: nbformat.writes(release_notebook(lesson, source)) + "\n"
+        for source in lesson.notebooks
+    }
+    for name, content in {**student_files(course, lesson), **notebooks}.items():
         write_whole(folder / lesson.assignment / name, content)
 
 

@@ -24,7 +24,9 @@ def kit(lesson: Lesson, data: Path) -> dict[str, bytes]:
     files |= {f"data/{f.name}": f.read_bytes() for f in sorted(data.glob("[!.]*")) if f.is_file()}
     conda = "".join(f"  - {package}\n" for package in ["python>=3.11", *PACKAGES])
     texts = {
-        f"linreg/checks/{manifest.FILE_NAME}": json.dumps(_manifest(lesson), ensure_ascii=False),
+        f"linreg/checks/{manifest.FILE_NAME}": json.dumps(
+            {} if lesson.plain else _manifest(lesson), ensure_ascii=False
+        ),
         "README.md": START_PAGE.read_text("utf-8").format(
             title=lesson.title, notebook=lesson.path.name
         ),

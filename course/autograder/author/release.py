@@ -1,6 +1,5 @@
 """What students get of an assignment, and the proof that it holds no secret."""
 
-import copy
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -13,20 +12,23 @@ from autograder.author.kit import kit
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.lesson import Lesson
+from autograder.source_notebook import SourceNotebook
 
+PYTHON_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+IMPORTS_KIT = re.compile(r"^\s*(from|import) linreg\b", re.MULTILINE)
 MARKER = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 SHORTEST = 24  # characters, not counting spaces: shorter lines recur by chance
 
 
-def release_notebook(lesson: Lesson) -> NotebookNode:
-    notebook = copy.deepcopy(lesson.released)
+def release_notebook(lesson: Lesson, source: SourceNotebook) -> NotebookNode:
+    notebook = source.without_secrets(source.with_autotests)
     try:
         for step in (LockCells, ComputeChecksums, CheckCellMetadata):
             notebook, _ = step(config=lesson.config).preprocess(notebook, {})
     except ValidationError as error:
-        raise UserError(f"{lesson.path}: {error.message}") from error
+        raise UserError(f"{source.path}: {error.message}") from error
     # What one machine's kernel recorded would make the release differ from machine to machine.
-    kernel = notebook.metadata.kernelspec
+    kernel = notebook.metadata.get("kernelspec", PYTHON_KERNEL)
     notebook.metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
     return notebook
 
@@ -36,10 +38,14 @@ def student_files(course: Course, lesson: Lesson) -> dict[str, bytes]:
     folder = lesson.path.parent
     beside = map(Path, find_all_files(str(folder), [*course.directory.ignore, "*.ipynb"]))
     files = {file.relative_to(folder).as_posix(): file.read_bytes() for file in beside}
-    files |= kit(lesson, course.root / "data")
+    notebooks = {
+        source.path.name: "\n".join(cell.source for cell in source.released.cells)
+        for source in lesson.notebooks
+    }
+    if not lesson.plain or any(IMPORTS_KIT.search(text) for text in notebooks.values()):
+        files |= kit(lesson, course.root / "data")
     texts = {name: content.decode(errors="replace") for name, content in files.items()}
-    texts[lesson.path.name] = "\n".join(cell.source for cell in lesson.released.cells)
-    if found := list(leaks(lesson, texts)):
+    if found := list(leaks(lesson, texts | notebooks)):
         raise UserError(f"The release of {lesson.assignment} would leak: {'; '.join(found)}.")
     return files
 
@@ -51,7 +57,8 @@ def _squeezed(text: str) -> str:
 def leaks(lesson: Lesson, files: Mapping[str, str]) -> Iterator[str]:
     """A sentence for each marker, solution line or rubric line in `files`, which are by name."""
     secrets = {}
-    for exercise in lesson.exercises.values():
+    # A plain assignment's own tests and examples often share lines with its solutions.
+    for exercise in () if lesson.plain else lesson.exercises.values():
         stub = _squeezed(exercise.stub)
         for line in exercise.solution.split("\n"):
             secret = _squeezed(line.strip().removeprefix("return "))

@@ -21,7 +21,7 @@ from autograder.store.folders import notebook_is_whole
 from autograder.store.gradebook import Gradebook, writing
 from autograder.store.marks import Person
 from autograder.store.records import Record
-from autograder.store.saving import save
+from autograder.store.saving import recover_record, register, save
 from autograder.store.standing import Standing, State, standings
 from autograder.terminal import indented, some_of
 
@@ -52,7 +52,7 @@ def _grade_lesson(
 ) -> Graded:
     assignment = lesson.assignment
     with gradebook.transaction():
-        gradebook.register(lesson)
+        register(course, gradebook, lesson)
     submitters = set(course.submitters(assignment))
     current = standings(course, gradebook, lesson)
     due = [
@@ -63,6 +63,9 @@ def _grade_lesson(
     if due:
         if Grading(config=course.config).confine:
             require_confinement()
+        for standing in current:
+            if standing.marks and not standing.record:
+                recover_record(course, lesson, standing.student)
         people = gradebook.people()
         records = workers.map(grade_job, ((assignment, people.get(s, Person(s))) for s in due))
         bar = tqdm(records, assignment, len(due), leave=False, unit="notebook", disable=None)

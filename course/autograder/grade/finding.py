@@ -1,24 +1,56 @@
 """Which file in a student's folder is the submission."""
 
+import re
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.errors import NeedsPerson
-from autograder.grade.repair.reading import read_cells
+from autograder.grade.repair.course_text import CourseText
+from autograder.grade.repair.reading import Cell, read_cells
 from autograder.grade.repair.rebuild import Rebuilder, Submission
-from autograder.store.folders import work_files
+from autograder.lesson import Lesson
+from autograder.store.folders import OTHER_WORK, file_content, work_files
 
 MOST_NOTEBOOKS = 20
+SOURCE_ONLY = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|^@hidden\(", re.MULTILINE)
 
 
-def find_submission(folder: Path, rebuilder: Rebuilder) -> Submission:
-    """The notebook with the expected name, unless it is untouched and one other has work in it."""
-    paths, other_work = work_files(folder)
-    expected = folder / rebuilder.lesson.path.name
+class Found(NamedTuple):
+    submission: Submission
+    never_had: list[str]  # the exercises that were added after the student's release
+
+
+def submitted_files(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The notebooks, of which there is at least one, and the other files."""
+    paths, others = work_files(folder)
     if not 0 < len(paths) <= MOST_NOTEBOOKS:
         names = ", ".join(sorted(file.name for file in folder.iterdir())[:5]) or "nothing"
         many = f"more than {MOST_NOTEBOOKS} notebooks" if paths else "no notebook"
         raise NeedsPerson(f"the folder has {many}; it holds {names}")
+    return paths, others
+
+
+def may_hold_work(file: Path, lesson: Lesson) -> bool:
+    """Whether it is a document, a script or an archive, or a notebook or code by another name."""
+    if (lesson.path.parent / file.name).is_file():
+        return False
+    signs = ['"cell_type"', *(f"def {e.name.rpartition('/')[2]}(" for e in lesson.coded)]
+    text = file_content(file).replace(b"\0", b"").decode(errors="replace")  # UTF-16 too
+    return file.name.lower().endswith(OTHER_WORK) or any(sign in text for sign in signs)
+
+
+def doubts_of_origin(cells: list[Cell]) -> list[str]:
+    if any(SOURCE_ONLY.search(cell.source) for cell in cells):
+        return ["the notebook holds markers or hidden tests that only the instructor's source has"]
+    return []
+
+
+def find_submission(folder: Path, rebuilder: Rebuilder, course_text: CourseText) -> Found:
+    """The notebook with the expected name, unless it is untouched and one other has work in it."""
+    paths, others = submitted_files(folder)
+    expected = folder / rebuilder.lesson.path.name
     candidates: dict[Path, Submission] = {}
+    never_had: dict[Path, list[str]] = {}
     unreadable, foreign = [], []
     for path in sorted(paths, key=lambda path: path != expected):
         try:
@@ -29,11 +61,13 @@ def find_submission(folder: Path, rebuilder: Rebuilder) -> Submission:
             unreadable.append(str(cause))
             continue
         try:
-            candidates[path] = rebuilder.rebuild(cells)
+            candidates[path] = rebuilder.rebuild([*course_text.separate(cells)])
         except NeedsPerson as cause:
             foreign.append(f"{path.name}: {cause}")
             continue
         candidates[path].notes[:0] = notes
+        candidates[path].doubts += doubts_of_origin(cells)
+        never_had[path] = course_text.never_had(cells)
         if path == expected and candidates[path].work:
             break
     worked = {path: found for path, found in candidates.items() if found.work}
@@ -42,11 +76,11 @@ def find_submission(folder: Path, rebuilder: Rebuilder) -> Submission:
         raise NeedsPerson(f"{names} hold different work: name the one that counts {expected.name}")
     if not worked and (unreadable or not candidates):
         raise NeedsPerson("; ".join(unreadable or foreign))
-    if not worked and other_work:
-        raise NeedsPerson(f"the notebook is untouched, but the work may be in {other_work[0].name}")
+    if not worked and (elsewhere := [f.name for f in others if may_hold_work(f, rebuilder.lesson)]):
+        raise NeedsPerson(f"the notebook is untouched, but the work may be in {elsewhere[0]}")
     path, submission = next(iter((worked or candidates).items()))
     if path != expected:
         submission.notes.insert(0, f"{path.relative_to(folder)} was graded as {expected.name}.")
-    if others := [str(other.relative_to(folder)) for other in paths if other != path]:
-        submission.notes.append(f"Other notebooks were not graded: {', '.join(others)}.")
-    return submission
+    if unused := [str(other.relative_to(folder)) for other in paths if other != path]:
+        submission.notes.append(f"Other notebooks were not graded: {', '.join(unused)}.")
+    return Found(submission, never_had[path])

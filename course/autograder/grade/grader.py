@@ -2,6 +2,7 @@
 come through `Grader.grade`."""
 
 import dataclasses
+import json
 from pathlib import Path
 
 from autograder.course import Course
@@ -10,6 +11,7 @@ from autograder.files import digest
 from autograder.grade.finding import find_submission
 from autograder.grade.graded_notebook import graded_notebook
 from autograder.grade.judge.verdicts import Judge, Verdict
+from autograder.grade.repair.course_text import CourseText
 from autograder.grade.repair.reading import read_cells
 from autograder.grade.repair.rebuild import Rebuilder, Submission
 from autograder.grade.run.launchers import Confined, Unconfined
@@ -17,9 +19,9 @@ from autograder.grade.run.session import Session
 from autograder.hidden import Submitter, current_submitter
 from autograder.lesson import Lesson
 from autograder.settings import Grading
-from autograder.store.folders import fingerprint, stamp, submitted_at
+from autograder.store.folders import DIGESTS, fingerprint, stamp, submitted_at, work_digest
 from autograder.store.marks import Person
-from autograder.store.records import Outcome, Record
+from autograder.store.records import Outcome, Record, read_releases
 from autograder.store.standing import tests_digest
 
 
@@ -28,6 +30,7 @@ class _Prepared:
     """What is prepared once for each lesson."""
 
     rebuilder: Rebuilder
+    course_text: CourseText
     judge: Judge
     tests: str
 
@@ -39,11 +42,13 @@ class Grader:
         self._launcher = self._launch()
         self._prepared: dict[Path, _Prepared] = {}
 
-    def grade(self, lesson: Lesson, person: Person) -> tuple[Record, str]:
-        """The student's record, and the text of the graded notebook."""
+    def grade(self, lesson: Lesson, person: Person) -> tuple[Record, dict[str, str]]:
+        """The student's record, and the text of each graded notebook by its name."""
         prepared, student = self._prepare(lesson), person.id
         folder = self._course.submitted(student, lesson.assignment)
-        record = Record(student, stamp(folder), fingerprint(folder), prepared.tests)
+        stamped, work = stamp(folder), work_digest(folder)
+        record = Record(student, stamped, fingerprint(folder, work), prepared.tests, work=work)
+        never_had: list[str] = []
         submission: Submission | None = None
         verdicts: dict[str, Verdict] = {}
         submitter = Submitter(person.identifiers)
@@ -51,7 +56,9 @@ class Grader:
         try:
             if time := submitted_at(folder):
                 record.submitted_at = time.isoformat()
-            submission = find_submission(folder, prepared.rebuilder)
+            submission, never_had = find_submission(
+                folder, prepared.rebuilder, prepared.course_text
+            )
             verdicts = self._judge(prepared.judge, submission)
         except NeedsPerson as cause:
             record.problem = str(cause)
@@ -66,13 +73,15 @@ class Grader:
         record.notes = [*dict.fromkeys(submission.notes)] if submission else []
         if submission and not record.problem:
             _score(record, lesson, submission, verdicts)
+            _leave_open(record, lesson, never_had)
         else:
             record.scores = dict.fromkeys(lesson.graded_cells)
-            record.answers = dict.fromkeys(lesson.graded_cells, record.fingerprint)
+            record.answers = dict.fromkeys(lesson.graded_cells, record.work)
         problem = [f"**Needs a person:** {record.cause}."] if record.cause else []
         notebook = graded_notebook(lesson, submission, verdicts, problem + record.notes)
-        record.notebook = digest(notebook)
-        return record, notebook
+        notebooks = {lesson.name: _labelled(notebook, record)}
+        record.notebook = digest(*notebooks.values())
+        return record, notebooks
 
     def close(self) -> None:
         self._launcher.close()
@@ -96,7 +105,10 @@ class Grader:
     def _prepare(self, lesson: Lesson) -> _Prepared:
         if lesson.path not in self._prepared:
             prepared = _Prepared(
-                Rebuilder(lesson), Judge(lesson), tests_digest(self._course, lesson)
+                Rebuilder(lesson),
+                CourseText(lesson, read_releases(self._course, lesson.assignment)),
+                Judge(lesson),
+                tests_digest(self._course, lesson),
             )
             # Tests that the model solutions fail here would be failed by every student.
             model = prepared.rebuilder.rebuild(read_cells(lesson.path)[0])
@@ -131,3 +143,20 @@ def _score(
             record.answers[test.id] = digest(step.piece.cell.source.strip() if step else "")
             if not verdict.passed or verdict.borrowed:
                 record.outcomes[test.id] = Outcome(verdict.case, verdict.mistake, verdict.borrowed)
+
+
+def _leave_open(record: Record, lesson: Lesson, never_had: list[str]) -> None:
+    """Nobody gets 0 for an exercise that they were never given."""
+    for name in never_had:
+        record.scores |= dict.fromkeys(lesson.exercises[name].graded_cells)
+        record.doubts.append(
+            f"their release had no {name}: take it out of the source or give it 0 points, "
+            "have them hand in the new release, or mark it by hand"
+        )
+
+
+def _labelled(notebook: str, record: Record) -> str:
+    """With a second copy of what the marks are for, in case the record is lost."""
+    content = json.loads(notebook)
+    content["metadata"][DIGESTS] = {"work": record.work, "answers": record.answers}
+    return json.dumps(content)

@@ -91,9 +91,10 @@ def _grader() -> "Grader":
 
 def grade_job(assignment: str, person: Person) -> Record:
     lesson, student = _lessons[assignment], person.id
-    record, notebook = _grader().grade(lesson, person)
+    record, notebooks = _grader().grade(lesson, person)
     folder = _course.autograded(student, assignment)
-    write_whole(folder / lesson.path.name, notebook)
+    for name, notebook in notebooks.items():
+        write_whole(folder / f"{name}.ipynb", notebook)
     copy_receipts(_course.submitted(student, assignment), folder)
     return record
 

@@ -22,6 +22,7 @@ from autograder.store.gradebook import writing
 from autograder.store.marks import Person
 from autograder.store.policy import read_policy
 from autograder.store.records import Imported
+from autograder.store.saving import register
 
 
 @dataclass
@@ -70,7 +71,7 @@ def import_download(course: Course, assignment: str, path: Path, roster: Path | 
         with gradebook.transaction():
             people = Roster(course, gradebook)
             students = people.admit([*download.people.values()], sheet)
-            gradebook.register(course.lesson(assignment))
+            register(course, gradebook, course.lesson(assignment))
             renamed = people.save()
         strays = [
             FileOutcome(

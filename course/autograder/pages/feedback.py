@@ -119,8 +119,6 @@ def _item(
             loss.points += lost
             loss.cases += [outcome.case] if outcome.case else []
     written = exercise.kind == "written"
-    question = lesson.released.cells[exercise.position - 1]
-    asked = exercise.kind != "function" and question.cell_type == "markdown"
     return Item(
         exercise,
         score=sum(mark.score for mark in cells),
@@ -129,7 +127,7 @@ def _item(
         losses=[*losses.values()],
         borrowed=sorted({name for _, outcome in outcomes for name in outcome.borrowed}),
         comment=marks.comments.get(exercise.name, ""),
-        question=Markup(_question_html(question.source) if asked else ""),
+        question=Markup(_question_html(exercise.question) if exercise.kind != "function" else ""),
         work=answer and _shown(answer),
     )
 

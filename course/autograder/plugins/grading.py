@@ -19,7 +19,7 @@ from autograder.store.folders import RECEIPTS
 from autograder.store.gradebook import reading, writing
 from autograder.store.marks import Person
 from autograder.store.records import read_record
-from autograder.store.saving import save
+from autograder.store.saving import register, save
 from autograder.store.standing import in_gradebook
 
 
@@ -51,9 +51,9 @@ class GradingExporter(_CourseExporter):
             shutil.rmtree(stray) if stray.is_dir() else stray.unlink()
         with writing(self.course) as gradebook:
             person = gradebook.people().get(student, Person(student))
-            record, notebook = self._grader.grade(lesson, person)
+            record, notebooks = self._grader.grade(lesson, person)
             with gradebook.transaction():
-                gradebook.register(lesson)
+                register(self.course, gradebook, lesson)
             save(self.course, gradebook, assignment, [record])
             marks = penalised_marks(self.course, gradebook, assignment, student)
             store_deadlines(self.course, gradebook, assignment, marks.values())
@@ -61,7 +61,7 @@ class GradingExporter(_CourseExporter):
             self.log.warning("%s: %s", student, note)
         if record.cause:
             self.log.warning("%s NEEDS A PERSON: %s", student, record.cause)
-        return notebook, resources
+        return notebooks[resources["nbgrader"]["notebook"]], resources
 
 
 class FeedbackExporter(_CourseExporter):

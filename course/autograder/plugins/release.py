@@ -7,6 +7,7 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from autograder.author.release import release_notebook, student_files
 from autograder.course import Course
 from autograder.store.gradebook import writing
+from autograder.store.saving import register
 
 
 class Release(NbGraderPreprocessor):
@@ -17,5 +18,6 @@ class Release(NbGraderPreprocessor):
         resources["outputs"] = student_files(course, lesson)  # nbconvert writes these out
         if not converter.no_database:
             with writing(course) as gradebook, gradebook.transaction():
-                gradebook.register(lesson)
-        return release_notebook(lesson), resources
+                register(course, gradebook, lesson)
+        [source] = (n for n in lesson.notebooks if n.name == resources["nbgrader"]["notebook"])
+        return release_notebook(lesson, source), resources

@@ -1,8 +1,11 @@
 """A student's folders in `submitted/` and `autograded/`, and whether they have changed."""
 
+import contextlib
 import json
 import os
+from collections.abc import Iterable
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +24,7 @@ RECEIPTS = (TIMESTAMP, "submission_secret.txt")
 # Files that may hold a student's work, and that nothing here can grade.
 OTHER_WORK = (".py", ".html", ".pdf", ".doc", ".docx", ".zip", ".rar", ".7z", ".tar", ".gz")
 WORK = "linreg_work"  # cell metadata: the exercise answered, or "" for an added cell
+DIGESTS = "linreg_digests"  # notebook metadata: the `work` and `answers` of its record
 RELEASED_FOLDERS = ("linreg", "feedback")
 
 
@@ -33,14 +37,14 @@ def is_hidden_folder(name: str) -> bool:
 
 
 def work_files(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The notebooks, and the other files that may hold work."""
+    """The notebooks, and the other files that are not receipts or copies of `linreg`."""
     notebooks, others = [], []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not is_hidden_folder(name)]
         for name in (name for name in names if not name.startswith(".")):
             if is_notebook(name):
                 notebooks.append(Path(parent, name))
-            elif name.lower().endswith(OTHER_WORK):
+            elif name not in RECEIPTS:
                 others.append(Path(parent, name))
     own = (f for f in others if set(f.relative_to(folder).parts).isdisjoint(RELEASED_FOLDERS))
     return sorted(notebooks), sorted(own)
@@ -64,37 +68,63 @@ def copy_receipts(source: Path, destination: Path) -> None:
             (destination / name).unlink(missing_ok=True)
 
 
-def _inputs(folder: Path) -> list[Path]:
-    notebooks, other_work = work_files(folder)
-    return notebooks + other_work + [f for name in RECEIPTS if (f := folder / name).is_file()]
+def _receipts(folder: Path) -> list[Path]:
+    return [folder / name for name in RECEIPTS if (folder / name).is_file()]
 
 
 def stamp(folder: Path) -> str:
-    """Quick to compute. While it stays the same, so does `fingerprint`."""
-    stats = ((str(file), file.lstat()) for file in _inputs(folder))
+    """Quick to compute. While it stays the same, so do the files."""
+    stats = ((file, file.lstat()) for file in chain(*work_files(folder), _receipts(folder)))
     return digest(*(f"{name} {s.st_size} {s.st_mtime_ns} {s.st_ctime_ns}" for name, s in stats))
 
 
-def fingerprint(folder: Path) -> str:
-    def content(file: Path) -> bytes:
-        if file.is_symlink() or not file.is_file() or not os.access(file, os.R_OK):
-            return b""
-        with file.open("rb") as stream:
-            return stream.read(min(file.stat().st_size, MOST_MEGABYTES * 2**20 + 1))
-
-    return digest(*(digest(f.relative_to(folder).as_posix(), content(f)) for f in _inputs(folder)))
+def work_digest(folder: Path) -> str:
+    return digest(*_file_digests(folder, chain(*work_files(folder))))
 
 
-def graded_path(course: Course, lesson: Lesson, student: str) -> Path:
-    return course.autograded(student, lesson.assignment) / lesson.path.name
+def fingerprint(folder: Path, work: str) -> str:
+    """A digest of the work together with its receipts."""
+    return digest(work, *_file_digests(folder, _receipts(folder)))
+
+
+def format_1_fingerprint(folder: Path, receipts: Path) -> str:
+    notebooks, others = work_files(folder)
+    files = notebooks + [file for file in others if file.name.lower().endswith(OTHER_WORK)]
+    return digest(*_file_digests(folder, files), *_file_digests(receipts, _receipts(receipts)))
+
+
+def file_content(file: Path) -> bytes:
+    """Nothing for a link or an unreadable file, and only the start of one that is too large."""
+    if file.is_symlink() or not file.is_file() or not os.access(file, os.R_OK):
+        return b""
+    with file.open("rb") as stream:
+        return stream.read(min(file.stat().st_size, MOST_MEGABYTES * 2**20 + 1))
+
+
+def _file_digests(folder: Path, files: Iterable[Path]) -> list[str]:
+    return [digest(file.relative_to(folder).as_posix(), file_content(file)) for file in files]
+
+
+def graded_paths(course: Course, lesson: Lesson, student: str) -> list[Path]:
+    folder = course.autograded(student, lesson.assignment)
+    return [folder / source.path.name for source in lesson.notebooks]
 
 
 def notebook_is_whole(course: Course, lesson: Lesson, record: Record) -> bool:
-    path = graded_path(course, lesson, record.student)
-    return path.is_file() and digest(path.read_bytes()) == record.notebook
+    paths = graded_paths(course, lesson, record.student)
+    return all(map(Path.is_file, paths)) and digest(*map(Path.read_bytes, paths)) == record.notebook
 
 
 def own_cells(course: Course, lesson: Lesson, student: str) -> list[dict[str, Any]]:
     """The student's own cells. The others hold hidden tests and rubrics."""
-    cells = json.loads(graded_path(course, lesson, student).read_bytes())["cells"]
-    return [cell for cell in cells if WORK in cell["metadata"]]
+    notebooks = (json.loads(path.read_bytes()) for path in graded_paths(course, lesson, student))
+    return [cell for each in notebooks for cell in each["cells"] if WORK in cell["metadata"]]
+
+
+def graded_digests(course: Course, lesson: Lesson, student: str) -> dict[str, Any]:
+    """The fields of a record that the graded notebook repeats, if it is there."""
+    with contextlib.suppress(OSError, ValueError, KeyError):
+        return json.loads(graded_paths(course, lesson, student)[0].read_bytes())["metadata"][
+            DIGESTS
+        ]
+    return {}

@@ -2,7 +2,8 @@
 
 import contextlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,9 @@ from autograder import hooks
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.lesson import Lesson, grade_id
-from autograder.store.marks import Mark, Marks, Person
+from autograder.source_notebook import SourceNotebook, cell_prefix
+from autograder.store.backups import back_up
+from autograder.store.marks import Mark, Marks, Person, rescaled
 
 # nbgrader's mapped classes attach a subquery to every row, so most queries use the bare tables.
 assignments = api.Assignment.__table__
@@ -28,7 +31,9 @@ submissions = api.SubmittedAssignment.__table__
 submitted_notebooks = api.SubmittedNotebook.__table__
 grades = api.Grade.__table__
 comments = api.Comment.__table__
+MARKED_CELLS, COMMENTED_CELLS = ("GradeCell", "TaskCell"), ("SolutionCell", "TaskCell")
 MARK_COLUMNS = ("auto_score", "manual_score", "extra_credit", "needs_manual_grade")
+CellRow = tuple[Any, str, dict[str, Any]]  # its class, its grade_id and its other fields
 BUSY_SECONDS = 60  # how long to wait for another program that is writing
 
 
@@ -53,7 +58,9 @@ def reading(course: Course) -> Iterator["Gradebook"]:
 def writing(course: Course) -> Iterator["Gradebook"]:
     """The gradebook, with the course locked and in the current format."""
     with course.lock():
-        hooks.install(course.root)
+        if not hooks.are_installed(course.root):
+            back_up(course)
+            hooks.install(course.root)
         with _explaining_errors():
             api.Gradebook(course.directory.db_url, _course_id(course)).close()  # creates it
         with reading(course) as gradebook:
@@ -134,8 +141,13 @@ class Gradebook:
                 self._db.execute(theirs.values(extension=new))
 
     def store_penalties(self, class_marks: Iterable[Marks]) -> None:
-        changed = (m for m in class_marks if m.penalty != m.stored_penalty)
-        rows = {m.notebook_id: {"late_submission_penalty": m.penalty or None} for m in changed}
+        """nbgrader adds up the penalties of a submission's notebooks, so the first bears it."""
+        rows = {
+            row: {"late_submission_penalty": row == marks.notebook_id and marks.penalty or None}
+            for marks in class_marks
+            if marks.penalty != marks.stored_penalty
+            for row in marks.notebook_ids
+        }
         self._update(submitted_notebooks, rows)
 
     def points(self, assignment: str) -> float:
@@ -154,17 +166,20 @@ class Gradebook:
                 & (sheet.c.notebook_id == notebooks.c.id),
             )
             .where(assignments.c.name == assignment)
+            .order_by(notebooks.c.name)
         )
         if student is not None:
             query = query.where(submissions.c.student_id == student)
-        found = {
-            who: Marks(row, time, flagged, penalty or 0, penalty or 0)
-            for who, row, time, flagged, penalty in self._db.execute(query)
-        }
-        by_notebook = {marks.notebook_id: marks for marks in found.values()}
+        found: dict[str, Marks] = {}
+        for who, row, time, flagged, penalty in self._db.execute(query):
+            marks = found.setdefault(who, Marks([], time, False, 0, 0))
+            marks.notebook_ids.append(row)
+            marks.flagged |= flagged
+            marks.penalty = marks.stored_penalty = marks.penalty + (penalty or 0)
+        by_notebook = {row: marks for marks in found.values() for row in marks.notebook_ids}
 
-        def rows(table: Table, kind: type, *columns: str) -> Iterator[tuple[Marks, str, list[Any]]]:
-            names = {row: name for name, row in self._cell_ids(assignment, kind).items()}
+        def rows(table: Table, *columns: str) -> Iterator[tuple[Marks, str, list[Any]]]:
+            names = {row: name for name, row in self._cell_ids(assignment, table).items()}
             # The only index is on (cell_id, notebook_id), so both are named.
             query = select(*table.c["notebook_id", "cell_id", *columns])
             query = query.where(table.c.cell_id.in_(names))
@@ -174,39 +189,43 @@ class Gradebook:
                 if notebook in by_notebook:
                     yield by_notebook[notebook], names[cell], values
 
-        for marks, name, values in rows(grades, api.GradeCell, *MARK_COLUMNS):
+        for marks, name, values in rows(grades, *MARK_COLUMNS):
             marks.cells[name] = Mark(*values)
-        for marks, name, (comment,) in rows(comments, api.SolutionCell, "manual_comment"):
+        for marks, name, (comment,) in rows(comments, "manual_comment"):
             marks.comments |= {name: comment} if comment else {}
         return found
 
     def enter_submission(self, assignment: str, student: str, time: datetime | None) -> Marks:
         """The student's marks so far, which no other writer can change until the commit."""
         query = select(notebooks.c["id", "assignment_id"]).join(assignments)
-        notebook, parent = self._db.execute(query.where(assignments.c.name == assignment)).one()
+        parents = self._pairs(query.where(assignments.c.name == assignment))
+        [parent] = set(parents.values())
         self._ensure(students, id=student)
         submission = self._ensure(submissions, assignment_id=parent, student_id=student)
         self._update(submissions, {submission: {"timestamp": time}})
-        self._ensure(submitted_notebooks, notebook_id=notebook, assignment_id=submission)
+        for notebook in parents:
+            self._ensure(submitted_notebooks, notebook_id=notebook, assignment_id=submission)
         return self.marks(assignment, student)[student]
 
     def store_marks(self, assignment: str, marks: Marks) -> None:
         """Store the flag and the cells' marks. A person's comments are left as they are."""
-        self._update(submitted_notebooks, {marks.notebook_id: {"flagged": marks.flagged}})
-        ids = self._cell_ids(assignment, api.GradeCell)
-        scored = {ids[k]: dict(zip(MARK_COLUMNS, m, strict=True)) for k, m in marks.cells.items()}
-        self._write_cells(grades, marks.notebook_id, scored)
+        flags = {row: {"flagged": marks.flagged} for row in marks.notebook_ids}
+        self._update(submitted_notebooks, flags)
+        scored = {k: dict(zip(MARK_COLUMNS, m, strict=True)) for k, m in marks.cells.items()}
+        self._write_cells(grades, assignment, marks, scored)
         blank = {name for name, mark in marks.cells.items() if mark.auto == 0}
         remarks = {
-            cell: {"auto_comment": "No response." if name in blank else None}
-            for name, cell in self._cell_ids(assignment, api.SolutionCell).items()
+            name: {"auto_comment": "No response." if name in blank else None}
+            for name in self._cell_ids(assignment, comments)
         }
-        self._write_cells(comments, marks.notebook_id, remarks)
+        self._write_cells(comments, assignment, marks, remarks)
 
     def cell_points(self, assignment: str) -> dict[str, float]:
         """By grade_id: what the stored marks are out of."""
-        points = self._pairs(select(api.GradeCell.__table__.c["id", "max_score"]))
-        return {k: points[row] for k, row in self._cell_ids(assignment, api.GradeCell).items()}
+        points: dict[str, float] = {}
+        for kind in (api.GradeCell, api.TaskCell):
+            points |= self._pairs(select(kind.__table__.c["id", "max_score"]))
+        return {k: points[row] for k, row in self._cell_ids(assignment, grades).items()}
 
     def set_manual_scores(self, assignment: str, cell: str, given: Mapping[str, Mark]) -> None:
         """By student. Only `manual` and `needs_person` are stored."""
@@ -214,12 +233,12 @@ class Gradebook:
             student: {"manual_score": mark.manual, "needs_manual_grade": mark.needs_person}
             for student, mark in given.items()
         }
-        self._update_cell(grades, self._cell_ids(assignment, api.GradeCell)[cell], rows)
+        self._update_cell(grades, self._cell_ids(assignment, grades)[cell], rows)
 
     def set_comments(self, assignment: str, cell: str, said: Mapping[str, str]) -> None:
         """By student. An empty comment clears the stored one."""
         rows = {student: {"manual_comment": text or None} for student, text in said.items()}
-        self._update_cell(comments, self._cell_ids(assignment, api.SolutionCell)[cell], rows)
+        self._update_cell(comments, self._cell_ids(assignment, comments)[cell], rows)
 
     def set_flag(self, assignment: str, student: str, flagged: bool) -> None:
         theirs = select(submissions.c.id).join(assignments)
@@ -227,55 +246,84 @@ class Gradebook:
         sheets = update(submitted_notebooks).where(submitted_notebooks.c.assignment_id.in_(theirs))
         self._db.execute(sheets.values(flagged=flagged))
 
-    def register(self, lesson: Lesson) -> None:
-        """Bring the list of the lesson's cells up to date, keeping every mark.
+    def register(self, lesson: Lesson, before_changing_marks: Callable[[], None]) -> None:
+        """Bring the assignment's notebooks and cells up to date, keeping every mark."""
+        found = self._db.query(api.Assignment).filter_by(name=lesson.assignment).one_or_none()
+        assignment = found or api.Assignment(lesson.assignment, course_id=self._course_id)
+        self._db.add(assignment)
+        stored = {notebook.name: notebook for notebook in assignment.notebooks}
+        if len(stored) == len(lesson.notebooks) == 1:  # It may have been renamed.
+            stored = {lesson.name: assignment.notebooks[0]}
+        for source in lesson.notebooks:
+            notebook = stored.pop(source.name, None) or api.Notebook(assignment=assignment)
+            notebook.name = source.name
+            notebook.kernelspec = json.dumps(source.whole.metadata.get("kernelspec", {}))
+            self._db.add(notebook)
+            self._register_cells(notebook, _cell_rows(source), before_changing_marks)
+        for notebook in stored.values():
+            self._register_cells(notebook, [], before_changing_marks)
+            for row in (*notebook.submissions, notebook):
+                self._db.delete(row)
+        self._db.flush()
 
-        nbgrader's own step refuses to add or remove a cell once there are submissions.
-        """
-        db = self._db
-        assignment = db.query(api.Assignment).filter_by(name=lesson.assignment).one_or_none()
-        assignment = assignment or api.Assignment(lesson.assignment, course_id=self._course_id)
-        if not assignment.notebooks:
-            db.add(api.Notebook(name=lesson.name, assignment=assignment))
-        notebook = assignment.notebooks[0]
-        notebook.name = lesson.name
-        notebook.kernelspec = json.dumps(lesson.notebook.metadata.get("kernelspec", {}))
-        stored = [*notebook.grade_cells, *notebook.solution_cells, *notebook.source_cells]
-        obsolete = {(type(row), row.name): row for row in stored}
-        for kind, name, fields in _cell_rows(lesson):
-            row = obsolete.pop((kind, name), None)
-            if row is None:
-                db.add(row := kind(name=name, notebook=notebook, **fields))
-                if entry := {api.GradeCell: api.Grade, api.SolutionCell: api.Comment}.get(kind):
-                    db.add_all([entry(cell=row, notebook=each) for each in notebook.submissions])
+    def _register_cells(
+        self, notebook: api.Notebook, wanted: Iterable[CellRow], before_changing: Callable[[], None]
+    ) -> None:
+        """nbgrader's own step refuses to add or remove a cell once there are submissions."""
+        stored = (notebook.grade_cells, notebook.solution_cells, notebook.task_cells)
+        obsolete = {(type(r), r.name): r for rows in (*stored, notebook.source_cells) for r in rows}
+        for kind, name, fields in wanted:
+            if (row := obsolete.pop((kind, name), None)) is None:
+                self._db.add(row := kind(name=name, notebook=notebook, **fields))
+                for entry, kinds in ((api.Grade, MARKED_CELLS), (api.Comment, COMMENTED_CELLS)):
+                    if kind.__name__ in kinds:
+                        self._db.add_all(
+                            [entry(cell=row, notebook=n) for n in notebook.submissions]
+                        )
+            elif "max_score" in fields and row.max_score not in (0, fields["max_score"]):
+                _rescale(row, fields["max_score"], before_changing)
             for field, value in fields.items():
                 setattr(row, field, value)
         for (_, name), row in obsolete.items():
             given, said = getattr(row, "grades", None) or [], getattr(row, "comments", None) or []
-            marked = any(g.manual_score is not None or g.extra_credit for g in given)
-            if marked or any(comment.manual_comment for comment in said):
+            if any(map(_by_hand, given)) or any(comment.manual_comment for comment in said):
                 raise UserError(
-                    f"The cell {name} is gone from {lesson.path.name}, but it has manual marks or "
-                    "comments: give the cell that ID again, or clear them in the formgrader."
+                    f"The cell {name} is gone from {notebook.name}.ipynb, but it has manual marks "
+                    "or comments: give the cell that ID again, or clear them in the formgrader."
                 )
             for dependent in (*given, *said, row):
-                db.delete(dependent)
-        db.flush()
+                self._db.delete(dependent)
 
-    def _cell_ids(self, assignment: str, kind: type) -> dict[str, str]:
-        """The row IDs of the assignment's GradeCells or SolutionCells, by grade_id."""
-        query = (
-            select(cells.c["name", "id"])
-            .select_from(cells.join(notebooks).join(assignments))
-            .where(assignments.c.name == assignment, cells.c.type == kind.__name__)
+    def _cells(self, assignment: str, table: Table) -> dict[str, tuple[str, str]]:
+        """By name, the cells that have rows in `grades` or `comments`: their ID and notebook's."""
+        query = select(notebooks.c["id", "name"]).join(assignments)
+        names = self._pairs(query.where(assignments.c.name == assignment))
+        kinds = MARKED_CELLS if table is grades else COMMENTED_CELLS
+        query = select(cells.c["id", "name", "notebook_id"])
+        rows = self._db.execute(
+            query.where(cells.c.notebook_id.in_(names), cells.c.type.in_(kinds))
         )
-        return self._pairs(query)
+        return {
+            cell_prefix(names[notebook], len(names)) + name: (row, notebook)
+            for row, name, notebook in rows
+        }
 
-    def _write_cells(self, table: Table, sheet: str, rows: Mapping[str, dict[str, Any]]) -> None:
-        here = (table.c.notebook_id == sheet) & table.c.cell_id.in_(rows)
+    def _cell_ids(self, assignment: str, table: Table) -> dict[str, str]:
+        return {name: row for name, (row, _) in self._cells(assignment, table).items()}
+
+    def _write_cells(
+        self, table: Table, assignment: str, marks: Marks, by_name: Mapping[str, dict[str, Any]]
+    ) -> None:
+        query = select(submitted_notebooks.c["notebook_id", "id"])
+        sheets = self._pairs(query.where(submitted_notebooks.c.id.in_(marks.notebook_ids)))
+        rows = {
+            cell: by_name[name] | {"cell_id": cell, "notebook_id": sheets[notebook]}
+            for name, (cell, notebook) in self._cells(assignment, table).items()
+        }
+        here = table.c.notebook_id.in_(marks.notebook_ids) & table.c.cell_id.in_(rows)
         ids = self._pairs(select(*table.c["cell_id", "id"]).where(here))
         self._update(table, {row: rows[cell] for cell, row in ids.items()})
-        if new := [rows[c] | {"cell_id": c, "notebook_id": sheet} for c in rows if c not in ids]:
+        if new := [row for cell, row in rows.items() if cell not in ids]:
             self._db.execute(insert(table), new)
 
     def _update_cell(self, table: Table, cell: str, rows: Mapping[str, dict[str, Any]]) -> None:
@@ -302,17 +350,38 @@ class Gradebook:
             self._db.execute(update(table).where(table.c.id == bindparam("row")), changes)
 
 
-def _cell_rows(lesson: Lesson) -> Iterator[tuple[Any, str, dict[str, Any]]]:
+def _by_hand(grade: api.Grade) -> bool:
+    return grade.manual_score is not None or bool(grade.extra_credit)
+
+
+def _rescale(cell: api.BaseCell, points: float, before_changing: Callable[[], None]) -> None:
+    """Each mark keeps its share of the cell's points. Extra credit stays as it was given."""
+    if marked := sum(grade.manual_score is not None for grade in cell.grades):
+        if not points:
+            raise UserError(
+                f"{cell.name} has manual marks, which 0 points would erase: give it points "
+                "again, or clear them in the formgrader."
+            )
+        before_changing()
+        text = "%s went from %g to %g points, and its %d manual marks were rescaled."
+        logging.getLogger(__name__).warning(text, cell.name, cell.max_score, points, marked)
+    for grade in cell.grades:
+        grade.auto_score = rescaled(grade.auto_score, cell.max_score, points)
+        grade.manual_score = rescaled(grade.manual_score, cell.max_score, points)
+
+
+def _cell_rows(source: SourceNotebook) -> Iterator[CellRow]:
     """What nbgrader stores: each cell as students get it, but with its hidden tests."""
-    for whole, released in zip(lesson.notebook.cells, lesson.released.cells, strict=True):
+    for whole, released in zip(source.whole.cells, source.released.cells, strict=True):
         cell = released if utils.is_solution(whole) else whole
         if not (name := grade_id(cell)):
             continue
-        if utils.is_grade(cell):
+        if utils.is_grade(cell) or utils.is_task(cell):
+            kind = api.TaskCell if utils.is_task(cell) else api.GradeCell
             points = float(cell.metadata.nbgrader.points)
-            yield api.GradeCell, name, {"max_score": points, "cell_type": cell.cell_type}
+            yield kind, name, {"max_score": points, "cell_type": cell.cell_type}
         if utils.is_solution(cell):
             yield api.SolutionCell, name, {}
-        source = {"cell_type": cell.cell_type, "source": cell.source}
+        content = {"cell_type": cell.cell_type, "source": cell.source}
         state = {"locked": utils.is_locked(cell), "checksum": utils.compute_checksum(cell)}
-        yield api.SourceCell, name, source | state
+        yield api.SourceCell, name, content | state

@@ -33,6 +33,10 @@ class Mark(NamedTuple):
     needs_person: bool = False
 
     @property
+    def by_hand(self) -> bool:
+        return self.manual is not None or bool(self.extra)
+
+    @property
     def score(self) -> float:
         """As nbgrader computes it."""
         given = self.auto if self.manual is None else self.manual
@@ -43,13 +47,17 @@ class Mark(NamedTuple):
 class Marks:
     """One submission's marks."""
 
-    notebook_id: str
+    notebook_ids: list[str]  # the formgrader's, in the order of the notebooks' names
     timestamp: datetime | None  # UTC
     flagged: bool
     stored_penalty: float  # what the formgrader shows
     penalty: float  # what counts, once the deadlines have been applied
     cells: dict[str, Mark] = field(default_factory=dict)  # by grade_id
     comments: dict[str, str] = field(default_factory=dict)  # the instructor's, by grade_id
+
+    @property
+    def notebook_id(self) -> str:
+        return self.notebook_ids[0]
 
     @property
     def raw_score(self) -> float:
@@ -63,3 +71,9 @@ class Marks:
     def waiting(self) -> list[str]:
         """The cells that a person has yet to mark."""
         return [name for name, mark in self.cells.items() if mark.needs_person]
+
+
+def rescaled(score: float | None, old_points: float, new_points: float) -> float | None:
+    if score is None or old_points in (0, new_points):
+        return score
+    return round(score * new_points / old_points, 4)

@@ -37,6 +37,7 @@ class Withdrawn(NamedTuple):
     answer: str
     manual: float | None
     extra: float | None
+    out_of: float = 0  # the points of the cell at that time, if known
 
 
 @dataclass
@@ -57,7 +58,8 @@ class Record:
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)  # digests of what a manual mark is for
     withdrawn: list[Withdrawn] = field(default_factory=list)
-    notebook: str = ""  # a digest of the graded notebook
+    notebook: str = ""  # a digest of the graded notebooks
+    work: str = ""  # a digest of the submitted files without the time of submission
 
     @property
     def time(self) -> datetime | None:
@@ -90,6 +92,15 @@ class MarkingRecord:
     comments: list[str] = field(default_factory=list)  # to use again
     # By student: the digest of the answer, and the lines that were ticked for it.
     ticks: dict[str, tuple[str, list[str]]] = field(default_factory=dict)
+
+
+@dataclass
+class Releases:
+    """What students may have been given of an assignment, by all of its releases so far."""
+
+    # The text of each Markdown cell, and the written answer that it asks for, if any.
+    texts: dict[str, str] = field(default_factory=dict)
+    cells: list[str] | None = None  # the grade_ids that every one of them had
 
 
 def _read(path: Path, build: Callable[..., Content]) -> Content | None:
@@ -170,3 +181,11 @@ def read_marking(course: Course, assignment: str) -> dict[str, MarkingRecord]:
 
 def write_marking(course: Course, assignment: str, questions: dict[str, MarkingRecord]) -> None:
     _write(course.records / f"{assignment}.marking.json", {"questions": questions})
+
+
+def read_releases(course: Course, assignment: str) -> Releases:
+    return _read(course.records / f"{assignment}.releases.json", Releases) or Releases()
+
+
+def write_releases(course: Course, assignment: str, releases: Releases) -> None:
+    _write(course.records / f"{assignment}.releases.json", vars(releases))

@@ -1,59 +1,96 @@
 """Saving results. Each student's marks go into the gradebook whole or not at all."""
 
 from autograder.course import Course
+from autograder.lesson import Lesson
+from autograder.store.backups import back_up
+from autograder.store.folders import format_1_fingerprint, graded_digests
 from autograder.store.gradebook import Gradebook, marks_lock
-from autograder.store.marks import Mark
+from autograder.store.marks import Mark, rescaled
 from autograder.store.records import Record, Withdrawn, read_record, write_record
+from autograder.store.releases import remember_releases
+
+
+def register(course: Course, gradebook: Gradebook, lesson: Lesson) -> None:
+    """Bring what is stored about an assignment up to date with its source."""
+    gradebook.register(lesson, before_changing_marks=lambda: back_up(course))
+    remember_releases(course, lesson)
+
+
+def recover_record(course: Course, lesson: Lesson, student: str) -> None:
+    """Write again, from the graded notebook, what a lost record said that the marks are for."""
+    if digests := graded_digests(course, lesson, student):
+        write_record(course, lesson.assignment, Record(student, "", "", "", **digests))
 
 
 def save(course: Course, gradebook: Gradebook, assignment: str, records: list[Record]) -> None:
     """The gradebook comes first: a record that is missing only makes the next run grade again."""
     with marks_lock(course):
         with gradebook.transaction():
+            points = gradebook.cell_points(assignment)
             for record in records:
-                _enter(course, gradebook, assignment, record)
+                _enter(course, gradebook, assignment, record, points)
         for record in records:
             write_record(course, assignment, record)
 
 
-def _enter(course: Course, gradebook: Gradebook, assignment: str, record: Record) -> None:
+def _enter(
+    course: Course, gradebook: Gradebook, assignment: str, record: Record, points: dict[str, float]
+) -> None:
     marks = gradebook.enter_submission(assignment, record.student, record.time)
     earlier = read_record(course, assignment, record.student)
-    if earlier:
-        record.withdrawn = [*earlier.withdrawn]
-    marks.flagged = _flag(marks.flagged, record, earlier)
+    record.withdrawn = [*earlier.withdrawn] if earlier else []
+    same_work = earlier is not None and _same_work(course, assignment, earlier, record)
+    marks.flagged = _flag(marks.flagged, record, earlier, same_work)
+    # While the files are the same so is every answer, however the lesson now reads them.
+    marked = record.answers if same_work else earlier.answers if earlier else {}
     marks.cells = {
-        name: _carried_over(name, marks.cells.get(name, Mark()), score, record, earlier)
-        for name, score in record.scores.items()
+        name: _carried_over(name, marks.cells.get(name, Mark()), marked.get(name), record, points)
+        for name in record.scores
     }
     if earlier and (taken := [w for w in record.withdrawn if w not in earlier.withdrawn]):
+        back_up(course)
         earlier.withdrawn += taken  # They must be on disk before the gradebook drops them.
         write_record(course, assignment, earlier)
     gradebook.store_marks(assignment, marks)
 
 
-def _flag(flagged: bool, record: Record, earlier: Record | None) -> bool:
+def _same_work(course: Course, assignment: str, earlier: Record, record: Record) -> bool:
+    if earlier.work:
+        return earlier.work == record.work
+    # Format 1 has a digest only of the work with its receipts, which the feedback still holds.
+    folder = course.submitted(record.student, assignment)
+    places = folder, course.feedback(record.student, assignment)
+    return any(earlier.fingerprint == format_1_fingerprint(folder, place) for place in places)
+
+
+def _flag(flagged: bool, record: Record, earlier: Record | None, same_work: bool) -> bool:
     """A flag that a person has set or cleared stays so, until the grader has something new."""
-    if earlier and (earlier.cause, earlier.fingerprint) == (record.cause, record.fingerprint):
+    if earlier and same_work and earlier.cause == record.cause:
         return flagged
     return bool(record.cause) or flagged and not (earlier and earlier.cause)
 
 
 def _carried_over(
-    name: str, mark: Mark, score: float | None, record: Record, earlier: Record | None
+    name: str, mark: Mark, marked: str | None, record: Record, points: dict[str, float]
 ) -> Mark:
-    """A person's mark counts for the answer that it was given for, and for no other."""
-    answer = record.answers[name]
-    marked = earlier.answers.get(name, answer) if earlier else answer
+    """A person's mark counts for the answer that it was given for, and for no other.
+
+    `marked` is the digest of that answer. If it is unknown, a person must confirm the mark.
+    """
+    answer, score = record.answers[name], record.scores[name]
+    if marked is None:
+        return Mark(score, mark.manual, mark.extra, score is None or mark.by_hand)
     if marked == answer:
-        asked_again = mark.needs_person and mark.auto is not None
-        waits = mark.manual is None and (score is None or asked_again)
-        return Mark(score, mark.manual, mark.extra, waits)
-    was_marked = mark.manual is not None or bool(mark.extra)
-    if was_marked:
-        record.withdrawn.append(Withdrawn(name, marked, mark.manual, mark.extra))
+        was_asked = mark.needs_person and (mark.auto is not None or mark.by_hand)
+        return Mark(score, mark.manual, mark.extra, was_asked or score is mark.manual is None)
+    # A mark that had yet to be confirmed was not known to be for that answer.
+    if mark.by_hand:
+        known = "" if mark.needs_person else marked
+        record.withdrawn.append(Withdrawn(name, known, mark.manual, mark.extra, points[name]))
     for old in reversed(record.withdrawn):
-        if (old.cell, old.answer) == (name, answer):  # the earlier answer is back
+        if (old.cell, old.answer) == (name, answer):  # The earlier answer is back.
             record.withdrawn.remove(old)
-            return Mark(score, old.manual, old.extra, old.manual is None and score is None)
-    return Mark(score, None, None, score is None or was_marked)
+            manual = rescaled(old.manual, old.out_of, points[name])
+            too_high = not old.out_of and (manual or 0) > points[name]
+            return Mark(score, manual, old.extra, too_high or score is manual is None)
+    return Mark(score, None, None, score is None or mark.by_hand)

@@ -12,7 +12,7 @@ from autograder.files import digest
 from autograder.lesson import Lesson
 from autograder.settings import Grading
 from autograder.store.deadlines import penalised_marks
-from autograder.store.folders import fingerprint, stamp
+from autograder.store.folders import fingerprint, stamp, work_digest
 from autograder.store.gradebook import Gradebook
 from autograder.store.marks import Marks
 from autograder.store.records import Record, read_record
@@ -87,4 +87,6 @@ def in_gradebook(record: Record, marks: Marks | None) -> bool:
 
 def _same_files(course: Course, assignment: str, record: Record) -> bool:
     folder = course.submitted(record.student, assignment)
-    return record.stamp == stamp(folder) or record.fingerprint == fingerprint(folder)
+    return record.stamp == stamp(folder) or record.fingerprint == fingerprint(
+        folder, work_digest(folder)
+    )

@@ -110,7 +110,11 @@ class Matcher:
         expected = [(name, i) for name, i in marked if i not in self._exercises]
         missing = [name for name, position in expected if not counts[position]]
         repeated = [name for name, position in marked if counts[position] > 1]
-        notes = [f"Deleted cells were restored: {', '.join(missing)}."] if missing else []
+        notes = (
+            [f"Cells that the notebook lacks were restored: {', '.join(missing)}."]
+            if missing
+            else []
+        )
         notes += [f"Cells were duplicated or split: {', '.join(repeated)}."] if repeated else []
         if list(counts) != sorted(counts):
             notes.append("Cells were moved; they ran in the student's order.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
@@ -37,6 +38,8 @@ def read_cells(path: Path) -> tuple[list[Cell], list[str]]:
     except (ValueError, RecursionError) as error:
         cause = f"is not a notebook, or is cut short ({error})" if content.strip() else "is empty"
         raise NeedsPerson(f"{path.name} {cause}") from error
+    if _get(notebook, list, "worksheets"):
+        notebook = _from_format_3(path, notebook)
     raw = _get(notebook, list, "cells")
     if not raw:
         raise NeedsPerson(f"{path.name} has no cells in Jupyter's format")
@@ -57,6 +60,13 @@ def read_cells(path: Path) -> tuple[list[Cell], list[str]]:
         ),
     }
     return cells, [note for note, found in oddities.items() if found]
+
+
+def _from_format_3(path: Path, notebook: Any) -> Any:
+    try:
+        return nbformat.v4.upgrade(nbformat.v3.to_notebook_json(notebook))
+    except Exception as error:  # nbformat raises whatever a malformed part happens to cause
+        raise NeedsPerson(f"{path.name} is in an old format, and is damaged") from error
 
 
 def _cell(raw: Any) -> Cell:

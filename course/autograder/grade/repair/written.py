@@ -21,12 +21,19 @@ def split_written(lesson: Lesson, pieces: list[Piece]) -> tuple[dict[str, list[C
         else:
             others.append(piece)
     for question in (q for q in questions if q.name not in written):
-        nearby = [p.cell for p in others if places.get(p.after) is question]
+        around = range(question.position - 1, question.position + 2)
+        nearby = [p for p in others if p.after in around and _is_added(p)]
         stray = any(p.origin == "student" and p.cell.kind != "code" for p in others)
-        # The answer may be in the question's cell or somewhere else, so a person should look.
+        # The answer may be in the lesson's next cell or somewhere else, so a person should look.
         if nearby or stray or written and question.name not in stubs:
-            written[question.name] = [cell for cell in nearby if cell.kind != "code"]
+            cells = lesson.released.cells
+            beside_prose = (p for p in nearby if cells[p.after].cell_type == "markdown")
+            written[question.name] = [p.cell for p in beside_prose if p.cell.kind != "code"]
     return written, others
+
+
+def _is_added(piece: Piece) -> bool:
+    return piece.origin != "course" and not piece.answers
 
 
 def _is_text(piece: Piece) -> bool:

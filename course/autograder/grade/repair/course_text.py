@@ -1,0 +1,95 @@
+"""Telling what a student typed from the course's own text, in whichever release they had."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from autograder.grade.repair.reading import Cell
+from autograder.lesson import Lesson
+from autograder.store.records import Releases
+
+START = 30  # A line is looked up by this many characters, since a student may have added to it.
+MOST_OF_IT = 0.6  # A cell that holds this share of one of the course's is that cell.
+
+
+def _lines(text: str) -> list[str]:
+    return [" ".join(line.split()) for line in text.split("\n") if line.strip()]
+
+
+class CourseText:
+    def __init__(self, lesson: Lesson, releases: Releases) -> None:
+        self._lesson, self._asks = lesson, releases.texts
+        cells = (cell for source in lesson.notebooks for cell in source.released.cells)
+        prose = [cell for cell in cells if cell.cell_type == "markdown"]
+        self._current = {cell.source for cell in prose}
+        self._by_id = {cell.id: cell.source for cell in prose if "id" in cell}
+        stubs = {exercise.stub for exercise in lesson.exercises.values()}
+        self._lines = {text: _lines(text) for text in {*self._current, *self._asks} - stubs}
+        self._by_start: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for text, lines in sorted(self._lines.items()):
+            for line in lines:
+                self._by_start[line[:START]].append((line, text))
+        self._in_every_release = releases.cells
+
+    def separate(self, cells: list[Cell]) -> Iterator[Cell]:
+        """The same cells, with the course's text as it is today and the student's on its own."""
+        for cell in cells:
+            is_prose = cell.kind == "markdown" and not cell.grade_id
+            original = self._original(cell) if is_prose and cell.source not in self._current else ""
+            if not original:
+                yield cell
+                continue
+            if today := self._today(original, cell):
+                yield replace(cell, source=today, attachments={})
+            if typed := self._typed(cell.source, self._lines[original]):
+                yield Cell("markdown", typed, attachments=cell.attachments)
+
+    def never_had(self, cells: list[Cell]) -> list[str]:
+        """The exercises that an earlier release lacked, and of which these cells show no trace."""
+        if self._in_every_release is None:
+            return []
+        names = {cell.grade_id for cell in cells}
+        texts = [cell.source for cell in cells]
+        return [
+            name
+            for name, exercise in self._lesson.exercises.items()
+            if name not in self._in_every_release and exercise.points
+            if name.rpartition("/")[2] not in names and exercise.question not in texts
+            if exercise.kind == "written" or not any(f"def {name}(" in text for text in texts)
+        ]
+
+    def _original(self, cell: Cell) -> str:
+        """The course's text that this cell began as, or ""."""
+        if cell.source in self._lines:
+            return cell.source
+        kept: dict[str, set[str]] = defaultdict(set)
+        for line in _lines(cell.source):
+            for known, text in self._by_start.get(line[:START], []):
+                if line.startswith(known):
+                    kept[text].add(known)
+        sizes = {text: sum(map(len, lines)) for text, lines in kept.items()}
+        shares = {text: size / sum(map(len, {*self._lines[text]})) for text, size in sizes.items()}
+        likely = [text for text in kept if shares[text] >= MOST_OF_IT]
+        by_id = self._by_id.get(cell.id, "")
+        return max(
+            likely,
+            key=lambda text: (sizes[text], shares[text]),
+            default=by_id if by_id in self._lines else "",
+        )
+
+    def _today(self, original: str, cell: Cell) -> str:
+        """What stands in that text's place now, or "" if it is gone."""
+        if exercise := self._lesson.exercises.get(self._asks.get(original, "")):
+            return exercise.question
+        return original if original in self._current else self._by_id.get(cell.id, "")
+
+    @staticmethod
+    def _typed(text: str, original: list[str]) -> str:
+        starts = {line[:START]: line for line in original if len(line) >= START}
+        typed = []
+        for line in text.split("\n"):
+            words = " ".join(line.split())
+            if words not in original:
+                known = starts.get(words[:START], "")
+                typed.append(words.removeprefix(known) if known else line)
+        return "\n".join(typed).strip()

@@ -1,0 +1,42 @@
+"""Remembering each release, since students hand in the one that they were given.
+
+Without that, a sentence that the course has since reworded would pass for a student's own.
+"""
+
+import contextlib
+import itertools
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.utils import is_solution
+
+from autograder.course import Course
+from autograder.lesson import Lesson
+from autograder.source_notebook import grade_id
+from autograder.store.records import Releases, read_releases, write_releases
+
+
+def remember_releases(course: Course, lesson: Lesson) -> None:
+    """Note what is in `release/` now, and what the source would put there."""
+    before = read_releases(course, lesson.assignment)
+    built: dict[str, NotebookNode] = {}
+    for source in lesson.notebooks:
+        with contextlib.suppress(OSError, ValueError):
+            text = (course.release / lesson.assignment / source.path.name).read_text("utf-8")
+            built[source.prefix] = nbformat.reader.reads(text)
+    after = _with(before, built) if built else before
+    after = _with(after, {source.prefix: source.released for source in lesson.notebooks})
+    if after != before:
+        write_releases(course, lesson.assignment, after)
+
+
+def _with(known: Releases, notebooks: dict[str, NotebookNode]) -> Releases:
+    """`notebooks` is one release, by each notebook's prefix."""
+    texts, names = dict(known.texts), set()
+    for prefix, notebook in notebooks.items():
+        names |= {prefix + grade_id(cell) for cell in notebook.cells if grade_id(cell)}
+        for cell, below in itertools.zip_longest(notebook.cells, notebook.cells[1:]):
+            if cell.cell_type == "markdown" and not is_solution(cell):
+                asks = below and below.cell_type == "markdown" and is_solution(below)
+                texts[cell.source] = grade_id(below) if asks else texts.get(cell.source, "")
+    return Releases(texts, sorted(names if known.cells is None else names & {*known.cells}))
