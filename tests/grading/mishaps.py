@@ -231,7 +231,7 @@ with_answers(
     FULL,
     "Magics",
     predict="%pip install numpy\n!ls\n%matplotlib inline\ndef predict(H, t):\n    return H @ t",
-    rss="%%time\ndef rss(H, y, t):\n    %time r = y - H @ t\n    return r @ r",
+    rss="%%time\ndef rss(H, y, t):\n    r = %time y - H @ t\n    return r @ r",
 )
 with_answers(
     "prints_and_warnings",

@@ -14,7 +14,7 @@ from autograder.grade.judge.verdicts import Judge, Verdict
 from autograder.grade.repair.course_text import CourseText
 from autograder.grade.repair.reading import read_cells
 from autograder.grade.repair.rebuild import Rebuilder, Submission
-from autograder.grade.run.launchers import Confined, Unconfined
+from autograder.grade.run.launchers import Confined, Launcher, Unconfined
 from autograder.grade.run.session import Session
 from autograder.hidden import Submitter, current_submitter
 from autograder.lesson import Lesson
@@ -86,7 +86,7 @@ class Grader:
     def close(self) -> None:
         self._launcher.close()
 
-    def _launch(self) -> Confined | Unconfined:
+    def _launch(self) -> Launcher:
         if self._settings.confine:
             return Confined(self._course.root, self._settings.memory_megabytes)
         return Unconfined(self._course.root)
@@ -96,10 +96,9 @@ class Grader:
             self._launcher.close()
             self._launcher = self._launch()
         with Session(self._launcher, self._settings, judge.lesson, submission) as session:
-            if submission.work:
-                session.load()
+            session.begin()
             verdicts = judge.verdicts(submission, session)
-            submission.notes += session.notes
+            session.finish()
         return verdicts
 
     def _prepare(self, lesson: Lesson) -> _Prepared:

@@ -20,32 +20,27 @@ class Lender:
         solutions = [e.solution for e in self._functions if e.name in needed]
         return "\n".join([self._setup, *solutions]) if names else ""
 
-    def earlier(
-        self, exercise: Exercise, submission: Submission, faulty: set[str]
+    def choices(
+        self, exercise: Exercise, submission: Submission, faulty: set[str], lendable: set[str]
     ) -> list[list[str]]:
-        """The sets to try in turn.
+        """The sets to try in turn, of the functions that the answer calls.
 
-        First the wrong functions that the answer calls. Then none, since the student may have
-        made up for a mistake. Last all, since a right one may return a list for an array.
+        First the wrong ones. Then none, since the student may have made up for a mistake. Last
+        all the earlier ones, since a right one may return a list for an array.
+
+        No function is lent that itself calls this answer, in the model or in the student's code.
+        Otherwise two that only call each other would pass, each with the model of the other.
         """
-        used = [e.name for e in self._used(exercise, submission) if e.position < exercise.position]
-        choices = [[name for name in used if name in faulty], [], used]
-        return [choice for i, choice in enumerate(choices) if choice not in choices[:i]]
-
-    def later(self, exercise: Exercise, submission: Submission, faulty: set[str]) -> list[str]:
-        """The wrong functions that the answer calls, if any of them comes later in the notebook.
-
-        A function that itself calls this answer is not lent. Otherwise two functions that only
-        call each other would each pass with the model's version of the other.
-        """
-        wrong = [
+        used = [
             other
             for other in self._used(exercise, submission)
-            if other.name in faulty and exercise.name not in self._needed([other.name])
+            if self._needed([other.name]) <= lendable - {exercise.name}
             if exercise not in self._used(other, submission)
         ]
-        ahead = any(other.position > exercise.position for other in wrong)
-        return [other.name for other in wrong] if ahead else []
+        wrong = [other.name for other in used if other.name in faulty]
+        earlier = [o.name for o in used if o.position < exercise.position or o.name in faulty]
+        choices = [wrong, [], earlier]
+        return [choice for i, choice in enumerate(choices) if choice not in choices[:i]]
 
     def _used(self, exercise: Exercise, submission: Submission) -> list[Exercise]:
         if exercise.kind != "function" or exercise.name not in submission.answers:
@@ -58,4 +53,4 @@ class Lender:
         for exercise in reversed(self._functions):
             if exercise.name in needed:
                 needed |= analyse(exercise.solution).reads
-        return needed
+        return needed & {exercise.name for exercise in self._functions}

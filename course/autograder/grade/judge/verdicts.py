@@ -8,11 +8,12 @@ from autograder.bank import read_bank
 from autograder.grade.judge.lending import Lender
 from autograder.grade.judge.lesson_tests import LessonTests
 from autograder.grade.repair.rebuild import Submission
-from autograder.grade.run.session import Session
+from autograder.grade.run.session import Session, Undefined
 from autograder.lesson import Exercise, Lesson, Test
 from autograder.store.records import NOT_STARTED
 from linreg.checks.diagnosis import Symptom, diagnose
 from linreg.checks.failures import Failure
+from linreg.checks.visible import VISIBLE
 
 SYNTAX_ERROR = "Its cell has a syntax error."
 UNFINISHED = "It is unfinished: a `raise NotImplementedError` is still in its way."
@@ -28,6 +29,11 @@ class Verdict:
     borrowed: list[str] = field(default_factory=list)  # model functions that it ran with
     detail: str = ""
 
+    @property
+    def fails_its_check(self) -> bool:
+        """Whether the student's own check fails too, and not only a hidden case."""
+        return not self.passed and self.case in (VISIBLE, "")
+
 
 class Judge:
     def __init__(self, lesson: Lesson) -> None:
@@ -38,19 +44,40 @@ class Judge:
         self._symptoms = functools.cache(self._find_symptoms)
 
     def verdicts(self, submission: Submission, session: Session) -> dict[str, Verdict]:
+        """Each exercise is tested where its check stands. One that fails may get a second try."""
         verdicts: dict[str, Verdict] = {}
         faulty: set[str] = set()
-        for exercise in self.lesson.coded:
-            borrowings = self._lender.earlier(exercise, submission, faulty)
-            verdicts |= self._exercise(exercise, submission, session, borrowings)
-            if not all(verdicts[test.id].passed for test in exercise.tests):
-                faulty.add(exercise.name)
+        tried: dict[str, tuple[int, list[list[str]]]] = {}
+        for exercise in sorted(self.lesson.coded, key=lambda e: submission.places[e.name]):
+            name, place = exercise.name, submission.places[exercise.name]
+            earlier = {e.name for e in self.lesson.coded if e.position < exercise.position}
+            borrowings = self._lender.choices(exercise, submission, faulty, earlier & tried.keys())
+            tried[name] = place, borrowings
+            session.go_to(place)
+            verdicts |= (found := dict(self._exercise(exercise, submission, session, borrowings)))
+            if not all(verdict.passed for verdict in found.values()):
+                faulty.add(name)
+            if any(verdict.fails_its_check for verdict in found.values()):
+                session.failed_its_check(name)
+        attempted = submission.answers.keys() - {
+            exercise.name
+            for exercise in self.lesson.coded
+            if any(verdicts[test.id].mistake == UNFINISHED for test in exercise.tests)
+        }
         for exercise in (e for e in self.lesson.coded if e.name in faulty):
-            if borrowed := self._lender.later(exercise, submission, faulty):
-                session.forget()  # the process may hold this exercise's model by now
-                retried = self._exercise(exercise, submission, session, [borrowed])
+            earlier = {e.name for e in self.lesson.coded if e.position < exercise.position}
+            place = self._last_place(exercise, submission)
+            borrowings = self._lender.choices(exercise, submission, faulty, earlier | attempted)
+            if (place, borrowings) != tried[exercise.name]:
+                session.go_to(place, afresh=True)  # the process may hold this exercise's model
+                retried = self._exercise(exercise, submission, session, borrowings)
                 verdicts |= {test: new for test, new in retried if not verdicts[test].passed}
         return verdicts
+
+    def _last_place(self, exercise: Exercise, submission: Submission) -> int:
+        """The place by which all that the answer and its tests use has been defined."""
+        questions = (q for t in exercise.tests for q in self._tests.questions_in(exercise, t))
+        return max(submission.place_with_all_it_uses(e.name) for e in (exercise, *questions))
 
     def _exercise(
         self,
@@ -60,17 +87,15 @@ class Judge:
         borrowings: list[list[str]],
     ) -> Iterator[tuple[str, Verdict]]:
         answer = submission.answers.get(exercise.name)
-        if answer is None or answer.code.error:
-            mistake, detail = (SYNTAX_ERROR, answer.code.error) if answer else (NOT_STARTED, "")
-            yield from (
-                (t.id, Verdict(False, mistake=mistake, detail=detail)) for t in exercise.tests
-            )
-            return
         known = ""
         for test in exercise.tests:
             failure, borrowed = self._best_try(exercise, test, session, borrowings)
             if failure is None:
                 yield test.id, Verdict(True, borrowed=borrowed)
+                continue
+            if isinstance(failure, Undefined) and (answer is None or answer.code.error):
+                mistake, detail = (SYNTAX_ERROR, answer.code.error) if answer else (NOT_STARTED, "")
+                yield test.id, Verdict(False, mistake=mistake, detail=detail)
                 continue
             # A mistake is recognised where it first shows, and then explains later failures.
             known = known or diagnose(failure, self._symptoms(exercise.name))

@@ -5,28 +5,29 @@ import functools
 import re
 import symtable
 import warnings
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-# These magics run the code that they wrap. Every other magic and shell line does nothing here.
+# These magics run the code that they wrap.
 WRAPPER = re.compile(r"\A\s*%%(time|capture|prun)\b.*|(?<![^\s=])%time[ \t]+")
 DEFINITION = re.compile(r"^[ \t]*def +(\w+)|^(\w+) *=", re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Statement:
-    line: int
-    python: str
+Names = frozenset[str]
 
 
 @dataclass(frozen=True)
 class Code:
-    statements: tuple[Statement, ...] = ()
-    binds: frozenset[str] = frozenset()  # global names, apart from answers left as stubs
-    functions: frozenset[str] = frozenset()  # those of them bound by `def`
-    stubs: frozenset[str] = frozenset()
-    reads: frozenset[str] = frozenset()
+    is_empty: bool = False  # of statements
+    only_defines: bool = True  # it holds nothing but imports, functions and plain values
+    binds: Names = frozenset()  # global names, apart from answers left as stubs
+    functions: Names = frozenset()  # those of them bound by `def` or to a `lambda`
+    imports: Names = frozenset()  # those of them that only an import binds
+    stubs: Names = frozenset()
+    reads: Names = frozenset()
+    inputs: Mapping[str, set[str]] = field(default_factory=dict)  # what goes into each name
+    sets_globals: bool = False  # from inside a function
     error: str = ""
     has_magics: bool = False
 
@@ -43,23 +44,36 @@ def analyse(source: str) -> Code:
                 return _analyse(python, has_magics="%" in source or "get_ipython()" in python)
         except (SyntaxError, ValueError, RuntimeError, MemoryError) as error:
             names = frozenset(a or b for a, b in DEFINITION.findall(source))
-            return Code(binds=names, error=f"{type(error).__name__}: {error}")
+            text = f"{type(error).__name__}: {error}"
+            return Code(is_empty=True, only_defines=False, binds=names, error=text)
 
 
 def _analyse(python: str, has_magics: bool) -> Code:
     body = ast.parse(python, "cell").body
     table = symtable.symtable(python, "cell", "exec")
-    binds = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
-    stubs = {_stub_name(statement) for statement in body} - {""}
-    for statement in body:
-        if stubs and not _stub_name(statement):
-            stubs -= _bound_by(statement)
+    symbols = [*_global_symbols(table)]
+    assigned = {s.get_name() for s in symbols if s.is_assigned()}
+    imports = {s.get_name() for s in symbols if s.is_imported()} - assigned
+    reads = {s.get_name() for s in symbols if s.is_referenced()}
+    inputs, stubs = defaultdict[str, set[str]](set), {*map(_stub_name, body)} - {""}
+    for statement in (each for each in body if not _stub_name(each)):
+        changed, used = _names_in(statement)
+        if has_magics:  # their arguments are Python as often as not
+            reads |= (words := set(re.findall(r"\w+", ast.unparse(statement))))
+            used |= words
+        for name in changed & (assigned | reads):
+            inputs[name] |= used & (reads | assigned)
+        stubs -= changed & assigned
     return Code(
-        statements=tuple(Statement(s.lineno, ast.unparse(s)) for s in body),
-        binds=frozenset(binds - stubs),
-        functions=frozenset(s.name for s in body if isinstance(s, ast.FunctionDef)) - stubs,
+        is_empty=not body,
+        only_defines=all(map(_only_defines, body)),
+        binds=frozenset((assigned | imports) - stubs),
+        functions=frozenset(filter(None, map(_function_name, body))) - stubs,
+        imports=frozenset(imports),
         stubs=frozenset(stubs),
-        reads=frozenset(_global_reads(table)),
+        reads=frozenset(reads),
+        inputs=dict(inputs),
+        sets_globals=any(s.is_declared_global() for s in symbols) and "global " in python,
         has_magics=has_magics,
     )
 
@@ -69,18 +83,50 @@ def _stub_name(statement: ast.stmt) -> str:
     match statement:
         case ast.Assign([ast.Name(name)], ast.Constant(value)) if value is ...:
             return name
-        case ast.FunctionDef(name, body=[only] | [ast.Expr(ast.Constant()), only]):
-            return name if ast.unparse(only).startswith("raise NotImplementedError") else ""
+        case ast.FunctionDef(name, body=body):
+            return name if all(map(_is_placeholder, body)) else ""
     return ""
 
 
-def _bound_by(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, ast.FunctionDef):
-        return {statement.name}
-    names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+def _is_placeholder(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+        case ast.Raise(ast.Name(error) | ast.Call(ast.Name(error))):
+            return error == "NotImplementedError"
+    return False
 
 
-def _global_reads(table: symtable.SymbolTable) -> set[str]:
-    own = {s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global()}
-    return own.union(*map(_global_reads, table.get_children()))
+def _function_name(statement: ast.stmt) -> str:
+    match statement:
+        case ast.FunctionDef(name) | ast.Assign([ast.Name(name)], ast.Lambda()):
+            return name
+    return ""
+
+
+def _only_defines(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Assign):
+        return not any(isinstance(node, ast.Call) for node in ast.walk(statement))
+    return isinstance(statement, ast.FunctionDef | ast.Import | ast.ImportFrom)
+
+
+def _names_in(statement: ast.stmt) -> tuple[set[str], set[str]]:
+    """The names that a statement assigns, or assigns into, and those that it reads."""
+    changed, used, declared = set[str](), set[str](), set[str]()
+    for node in ast.walk(statement):
+        if isinstance(node, ast.Name):
+            (used if isinstance(node.ctx, ast.Load) else changed).add(node.id)
+        elif isinstance(node, ast.Subscript | ast.Attribute):
+            if isinstance(node.ctx, ast.Store) and isinstance(node.value, ast.Name):
+                changed.add(node.value.id)
+        elif isinstance(node, ast.Global):
+            declared.update(node.names)
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return {statement.name, *declared}, used
+    return changed, used
+
+
+def _global_symbols(table: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
+    yield from (symbol for symbol in table.get_symbols() if symbol.is_global())
+    for child in table.get_children():
+        yield from _global_symbols(child)

@@ -41,4 +41,4 @@ def _is_text(piece: Piece) -> bool:
     if piece.cell.kind != "code":
         return True
     code = analyse(piece.cell.source)
-    return not code.statements and not code.binds
+    return code.is_empty and not code.binds

@@ -17,12 +17,20 @@ TICK = 0.05  # seconds
 START_SECONDS = 120
 TIMED_OUT = "ran out of time: look for a loop that never ends"
 OUT_OF_MEMORY = "used too much memory"
+TOO_MANY_THREADS = "started too many threads"
+OVERFULL = "wrote too much to disk"
+TOO_LARGE = "gave a result that is far too large"
 CRASHED = "ended or crashed Python"
 STARVED = "the machine was too busy to run the student's code"
 
 
 class Stopped(Exception):
     """The process is gone, through the student's code. The text completes "It …"."""
+
+    def __init__(self, cause: str, line: bytes) -> None:
+        super().__init__(cause)
+        # The reply to a cell begins with a space for each statement that was begun.
+        self.statement = len(line) - len(line.lstrip(b" "))
 
 
 class _Clock:
@@ -49,6 +57,7 @@ class Channel:
     def __init__(self, child: Child, memory: int) -> None:
         self._child = child
         self._memory = float("inf")
+        self._given = limits.disk_use(child.scratch)
         self._request: _Clock | None = None
         self._cause = ""
         self._closed = threading.Event()
@@ -62,10 +71,7 @@ class Channel:
             raise GraderFault("the student's process did not start") from error
 
     def ask(self, action: str, seconds: float, **details: Any) -> dict[str, Any]:
-        reply = self._exchange(json.dumps([action, details]).encode() + b"\n", seconds)
-        if str(reply.get("error")).startswith("MemoryError"):
-            raise Stopped(OUT_OF_MEMORY)  # what it still holds would starve the other answers
-        return reply
+        return self._exchange(json.dumps([action, details]).encode() + b"\n", seconds)
 
     def close(self) -> None:
         self._closed.set()
@@ -82,14 +88,16 @@ class Channel:
             self._child.requests.flush()
             line = self._child.replies.readline(limits.REPLY_MEGABYTES * 2**20)
             if isinstance(reply := json.loads(line), dict):
-                return reply
+                if reply.get("error") != "MemoryError":
+                    return reply
+                self._cause = OUT_OF_MEMORY  # what it still holds would starve the other answers
         except (OSError, ValueError, RecursionError):
             pass
         finally:
             self._request = None
         if self._cause == STARVED:
             raise GraderFault(STARVED)
-        raise Stopped(self._cause or ("gave a result that is far too large" if line else CRASHED))
+        raise Stopped(self._cause or (TOO_LARGE if line.strip() else CRASHED), line)
 
     def _watch(self) -> None:
         process = self._child.process
@@ -107,5 +115,5 @@ class Channel:
         if self._child.process.memory_info().rss > self._memory:
             return OUT_OF_MEMORY
         if self._child.process.num_threads() > limits.THREADS:
-            return "started too many threads"
-        return "wrote too much to disk" if limits.overfull(self._child.scratch) else ""
+            return TOO_MANY_THREADS
+        return OVERFULL if limits.overfull(self._child.scratch, self._given) else ""

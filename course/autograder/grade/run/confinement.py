@@ -57,7 +57,9 @@ class Confinement:
     def enter(self, keep: int) -> None:
         """Confine this process for good, closing every file descriptor above 2 but `keep`."""
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-        memory = psutil.Process().memory_info().vms + self._memory * 2**20
+        # The grader watches the memory in use. This stops a request for far more at once.
+        megabytes = self._memory + limits.THREADS * limits.STACK_MEGABYTES
+        memory = psutil.Process().memory_info().vms + megabytes * 2**20
         self._files.apply()
         os.closerange(3, keep)
         os.closerange(keep + 1, 2**20)

@@ -15,6 +15,7 @@ import uuid
 from pathlib import Path
 
 from autograder.grade.run import student
+from autograder.grade.run.shell import Shell
 
 PRELOADED = [
     "linreg.figures",
@@ -29,7 +30,7 @@ PRELOADED = [
 ]
 
 
-def _warm_up() -> None:
+def _warm_up() -> Shell:
     """Do once what libraries put off until first use, or every child would do it again."""
     gc.disable()
     import numpy as np
@@ -38,14 +39,23 @@ def _warm_up() -> None:
     seaborn = [importlib.import_module(name) for name in PRELOADED][PRELOADED.index("seaborn")]
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(9, 2)), columns=["a", "b"])
     np.linalg.lstsq(table, table, rcond=None)
-    notebook = student.Notebook()
+    shell = student.new_shell()
     seaborn.heatmap(table.corr(), annot=True)
-    streams = sys.stdout, sys.stderr
-    notebook.run("pass", {}, last=True, figures=1)
-    sys.stdout, sys.stderr = streams
+    cell = "%matplotlib inline\nprint()\n1 / 0\n__import__('pandas').DataFrame([1.5])"
+    shell.run(cell, counted=False, left_out={}, carry_on=True, figures=1)
+    shell.reset()
     gc.collect()
     gc.freeze()  # or a child's first collection would copy every page
     gc.enable()
+    return shell
+
+
+def _link_data(data: Path, scratch: Path) -> None:
+    """The folders are the student's to write in, while the files are the course's."""
+    for folder, _, names in os.walk(data):
+        (copy := scratch / "data" / Path(folder).relative_to(data)).mkdir()
+        for name in names:
+            (copy / name).symlink_to(Path(folder, name))
 
 
 def _empty(folder: Path) -> None:
@@ -72,14 +82,15 @@ def main() -> None:
 
         data = Path(settings["data"])
         confinement = Confinement(scratch, [data], [Path(settings["course"])], settings["memory"])
-        _warm_up()
+        shell = _warm_up()
+        _empty(scratch)
         while descriptors := socket.recv_fds(control, 1, 1)[1]:
-            (scratch / "data").symlink_to(data)
+            _link_data(data, scratch)
             if (pid := os.fork()) == 0:
                 try:
                     student.silence()
                     confinement.enter(keep=descriptors[0])
-                    student.serve(os.fdopen(descriptors[0], "rb"), os.fdopen(descriptors[0], "wb"))
+                    student.serve(shell, *(os.fdopen(descriptors[0], m) for m in ("rb", "wb")))
                 finally:
                     os._exit(0)
             try:

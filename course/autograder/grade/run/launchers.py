@@ -28,6 +28,15 @@ class Child:
     replies: IO[bytes]
     scratch: Path
 
+    def add_file(self, name: str, content: bytes) -> None:
+        """Put a file into the working folder, before any student code has run."""
+        path = self.scratch / name
+        if not path.parent.resolve().is_relative_to(self.scratch.resolve()):
+            raise GraderFault(f"{name} would lie outside the student's working folder")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)  # it may be a link to the course's data
+        path.write_bytes(content)
+
     def kill(self) -> None:
         with contextlib.suppress(psutil.Error):
             self.process.kill()
@@ -42,7 +51,7 @@ def obstacle_to_confinement() -> str:
         import pyseccomp  # noqa: F401  (it raises where the C library is missing)
 
         landlock.landlock_abi_version()
-    except OSError:
+    except (OSError, ValueError):  # its own message fails on a kernel version such as 6.1.85+
         return "its kernel does not offer Landlock"
     except (ImportError, RuntimeError) as error:
         return f"a library is missing ({error})"
@@ -69,6 +78,7 @@ def _python(module: str, scratch: Path, *arguments: str, **options: Any) -> subp
     )
     environment |= {
         "JOBLIB_MULTIPROCESSING": "0",
+        "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of addresses
         "MPLBACKEND": "agg",
         "MPLCONFIGDIR": mpl.get_cachedir(),  # or it would list the fonts anew
         "NBGRADER_EXECUTION": "autograde",
@@ -158,3 +168,6 @@ class Unconfined:
 
     def close(self) -> None:
         """Nothing outlives a submission."""
+
+
+Launcher = Confined | Unconfined

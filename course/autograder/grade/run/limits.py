@@ -1,6 +1,7 @@
 """What a student's process may use. `docs/grading.md` states the same limits."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 FILE_MEGABYTES = 10
@@ -8,24 +9,40 @@ SCRATCH_MEGABYTES = 50
 SCRATCH_ENTRIES = 200
 OPEN_FILES = 32
 THREADS = 128
+STACK_MEGABYTES = 8  # of addresses that each thread reserves, and hardly uses
 REPLY_MEGABYTES = 32
 OUTPUT_CHARACTERS = 10_000  # kept of each cell's output
-FIGURES = 10  # kept of a notebook's added cells
+OUTPUTS = 100  # kept of each cell, apart from errors
+ERRORS = 50  # kept of each cell
+FIGURES = 10  # kept of a notebook's own cells
 
 
-def overfull(scratch: Path) -> bool:
-    size = count = 0
-    pending = [str(scratch)]
+def disk_use(scratch: Path) -> tuple[int, int]:
+    """The bytes and the entries in a folder that no student code has touched."""
+    sizes = [*_sizes(scratch)]
+    return sum(sizes), len(sizes)
+
+
+def overfull(scratch: Path, given: tuple[int, int]) -> bool:
+    """Whether the folder holds too much beyond the `disk_use` that it began with."""
+    size, count = -given[0], -given[1]
     try:
-        while pending:
-            for entry in os.scandir(pending.pop()):
-                size, count = size + entry.stat(follow_symlinks=False).st_size, count + 1
-                if size > SCRATCH_MEGABYTES * 2**20 or count > SCRATCH_ENTRIES:
-                    return True
-                if entry.is_dir(follow_symlinks=False):
-                    pending.append(entry.path)
+        for each in _sizes(scratch):
+            size, count = size + each, count + 1
+            if size > SCRATCH_MEGABYTES * 2**20 or count > SCRATCH_ENTRIES:
+                return True
     except FileNotFoundError:
         return False  # it changed while being measured, and will be measured again
     except OSError:
         return True  # a folder that cannot be measured could hide anything
     return False
+
+
+def _sizes(scratch: Path) -> Iterator[int]:
+    pending = [str(scratch)]
+    while pending:
+        with os.scandir(pending.pop()) as entries:
+            for entry in entries:
+                yield entry.stat(follow_symlinks=False).st_size
+                if entry.is_dir(follow_symlinks=False):
+                    pending.append(entry.path)

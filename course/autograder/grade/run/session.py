@@ -1,75 +1,87 @@
-"""One submission's process, brought back to the same state whenever its code kills it."""
+"""One submission's two runs: one that the tests reach into, and one whose outputs are kept.
 
-import base64
-import contextlib
+A cell that runs after a test could print that test's inputs, or a model function that it was lent.
+So outputs come only from a process that no test has touched.
+"""
+
 import functools
-import time
 from typing import Any
 
-from autograder.errors import GraderFault, NeedsPerson
-from autograder.grade.repair.code import Statement, analyse
-from autograder.grade.repair.rebuild import Step, Submission
-from autograder.grade.run import limits
-from autograder.grade.run.channel import TIMED_OUT, Channel, Stopped
-from autograder.grade.run.launchers import Confined, Unconfined
+from autograder.grade.repair.rebuild import Submission
+from autograder.grade.repair.skipping import Step
+from autograder.grade.run.channel import TIMED_OUT, Stopped
+from autograder.grade.run.kernel import Error
+from autograder.grade.run.launchers import Launcher
 from autograder.grade.run.proxy import Memory, Proxy
+from autograder.grade.run.run_all import RunAll
 from autograder.lesson import Lesson
 from autograder.settings import Grading
 from linreg.checks.encoding import decode
 from linreg.checks.failures import Failure
 
-AFTER_A_HANG = 0.2  # the share of the time limit that is left to code that has already hung
-SETUP_SECONDS = 60
+AFTER_A_HANG = 0.2  # the share of the time limit that is left to a function that has hung
+
+
+class Undefined(Failure):
+    """The run has not given the exercise's name an answer."""
 
 
 class Session:
     def __init__(
-        self,
-        launcher: Confined | Unconfined,
-        settings: Grading,
-        lesson: Lesson,
-        submission: Submission,
+        self, launcher: Launcher, settings: Grading, lesson: Lesson, submission: Submission
     ) -> None:
-        self._launcher, self._settings = launcher, settings
-        self._lesson, self._submission = lesson, submission
-        self._deadline = time.monotonic() + settings.seconds_per_notebook
-        self._stack = contextlib.ExitStack()
-        self._channel: Channel | None = None
-        self._fatal: dict[tuple[Step, Statement], str] = {}
-        self._hung: set[str] = set()  # exercises, and "" for the notebook's own statements
-        self._outputs_taken = False
+        self._settings, self._lesson, self._submission = settings, lesson, submission
+        self._tested = RunAll(launcher, settings, lesson, submission)
+        self._shown = RunAll(launcher, settings, lesson, submission)
+        self._own = [step for step in submission.steps if step.is_own]
+        self._place = 0
+        self._hung: set[str] = set()
         self._memory: Memory = {}
         self._memory_of: tuple[str, ...] = ()  # the function, and those that it borrowed
+        # By exercise: each way in which a call of its function has raised or been stopped.
+        self.crashes: dict[str, set[Error]] = {name: set() for name in lesson.exercises}
 
     def __enter__(self) -> "Session":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stack.close()
+        self._tested.close()
+        self._shown.close()
 
-    def load(self) -> Channel:
-        """Run the notebook, leaving out each statement that has killed the process."""
-        while self._channel is None:
-            child = self._stack.enter_context(self._launcher.start())
-            self._channel = Channel(child, self._settings.memory_megabytes)
-            self._stack.callback(self._channel.close)
-            self._set_up(self._channel)
-            with contextlib.suppress(Stopped):
-                self._run_steps()
-        # What is printed later could come from a hidden input, so it is never kept.
-        self._outputs_taken = True
-        return self._channel
+    def begin(self) -> None:
+        """Take the outputs first where some are likely, so that a hang is waited for only once."""
+        if not all(step.code.only_defines for step in self._own):
+            self._take_outputs()
+            self._tested.fatal.update({k: dict(v) for k, v in self._shown.fatal.items()})
+
+    def finish(self) -> None:
+        """Give each of the student's steps its outputs."""
+        if not self._shown.ran and self._has_work():
+            self._tested.reach(len(self._submission.steps))
+            if any(self._tested.ran[step].outputs for step in self._own):
+                self._tested.close()
+                self._take_outputs()
+        runs = (self._shown, self._tested)
+        causes = (cause for run in runs for each in run.fatal.values() for cause in each.values())
+        self._submission.notes += [f"A statement was left out. {cause}" for cause in causes]
+
+    def go_to(self, place: int, afresh: bool = False) -> None:
+        """The next answers are those in force after this many steps."""
+        self._place, self._memory_of = place, ()
+        if afresh:
+            self._tested.close()
+
+    def failed_its_check(self, name: str) -> None:
+        self._tested.unready.add(name)
 
     def answer(self, name: str, borrow: list[str], model: str) -> Any:
         """A question's value or a function's proxy, with the functions `borrow` from `model`."""
-        if name not in self._submission.answers:
-            raise Failure(f"`{name}` has no answer.", f"It needs your answer to `{name}`.")
-        self.load()
-        exercise = self._lesson.exercises[name]
-        reply = self._request(name, "focus", model=model, borrow=borrow)
+        reply = self._request(name, "focus", model=model, borrow=borrow) if self._has_work() else {}
         if not reply.get("defined"):
-            raise Failure(f"`{name}` is not defined.", "Its cell fails before defining it.")
-        if exercise.kind == "function":
+            if name in self._submission.answers:
+                raise Undefined(f"`{name}` is not defined.", "Its cell fails before defining it.")
+            raise Undefined(f"`{name}` has no answer.", f"It needs your answer to `{name}`.")
+        if self._lesson.exercises[name].kind == "function":
             if self._memory_of != (name, *borrow):
                 self._memory_of, self._memory = (name, *borrow), {}
             return Proxy(name, functools.partial(self._request, name, "call"), self._memory)
@@ -78,100 +90,35 @@ class Session:
         except Exception as error:
             raise Failure(f"`{name}` is not plain data.") from error
 
-    def _request(self, name: str, action: str, **details: Any) -> dict[str, Any]:
-        try:
-            return self._ask(name, action, name=name, **details)
-        except Stopped as stop:
-            raise Failure(f"`{name}` was stopped.", f"It {stop}.") from stop
-
-    def forget(self) -> None:
-        """End the process. The next answer comes from a fresh one."""
-        self._stack.close()
-        self._channel = None
-
     def has_hung(self, name: str) -> bool:
         return name in self._hung
 
-    @property
-    def notes(self) -> list[str]:
-        causes = dict.fromkeys(self._fatal.values())
-        return [f"A statement was left out because it {cause}." for cause in causes]
+    def errors(self) -> list[tuple[Step, Error]]:
+        """Those of the cells that ran between the tests."""
+        return [(step, error) for step, ran in self._tested.ran.items() for error in ran.errors]
 
-    def _ask(self, culprit: str, action: str, /, **details: Any) -> dict[str, Any]:
-        if time.monotonic() > self._deadline:
-            raise NeedsPerson(f"it runs for over {self._settings.seconds_per_notebook:g} seconds")
-        if self._channel is None:
-            raise Stopped("had already been stopped")
-        seconds = self._settings.seconds_per_call * (AFTER_A_HANG if culprit in self._hung else 1)
+    def _has_work(self) -> bool:
+        return bool(self._submission.answers) or not all(s.code.only_defines for s in self._own)
+
+    def _take_outputs(self) -> None:
+        self._shown.unready = self._lesson.exercises.keys() - self._submission.answers.keys()
+        self._shown.reach(self._submission.steps.index(self._own[-1]) + 1, draw=True)
+        self._shown.close()
+        for step in self._own:
+            step.outputs = self._shown.ran[step].outputs
+
+    def _request(self, name: str, action: str, **details: Any) -> dict[str, Any]:
+        kernel = self._tested.reach(self._place)
+        seconds = self._settings.seconds_per_call * (AFTER_A_HANG if name in self._hung else 1)
         try:
-            return self._channel.ask(action, seconds, **details)
+            reply = kernel.ask(action, seconds, name=name, **details)
         except Stopped as stop:
-            self.forget()
-            if not self._launcher.healthy():
-                raise GraderFault("the grader's fork server was stopped") from stop
+            self._tested.close()
             if str(stop) == TIMED_OUT:
-                self._hung.add(culprit)
-            raise
-
-    def _set_up(self, channel: Channel) -> None:
-        python = "\n".join(s.python for s in analyse(self._lesson.setup).statements)
-        try:
-            error = channel.ask("run", SETUP_SECONDS, python=python, keep={}, last=False)["error"]
-        except Stopped as stop:
-            error = f"it {stop}"
-        if error:
-            raise GraderFault(f"the setup cell failed in the student's process: {error}")
-
-    def _run_steps(self) -> None:
-        submission, figures = self._submission, limits.FIGURES
-        for step in submission.steps:
-            outputs = self._run_step(step, figures * (step.piece.origin != "course"))
-            figures -= sum(output["output_type"] == "display_data" for output in outputs)
-            if not self._outputs_taken:
-                step.outputs = outputs
-            if names := [name for name, last in submission.tested_after.items() if last is step]:
-                try:
-                    self._ask("", "snapshot", names=names)
-                except Stopped as stop:
-                    raise NeedsPerson(f"between two cells, its code {stop}") from stop
-
-    def _run_step(self, step: Step, figures: int) -> list[dict[str, Any]]:
-        keep = {
-            name: self._lesson.exercises[name].kind == "function"
-            for name, answer in self._submission.answers.items()
-            if answer is step
-        }
-        statements = step.code.statements
-        text, errors, pictures = "", [step.code.error], []
-        for statement in statements:
-            if cause := self._fatal.get((step, statement)):
-                errors.append(f"Line {statement.line} {cause}.")
-                continue
-            last = statement is statements[-1]
-            try:
-                reply = self._ask(
-                    "", "run", python=statement.python, keep=keep, last=last, figures=figures
-                )
-            except Stopped as stop:
-                self._fatal[step, statement] = str(stop)
-                raise
-            text = (text + str(reply.get("output")))[: limits.OUTPUT_CHARACTERS]
-            if error := reply.get("error"):
-                errors.append(f"Line {statement.line}: {str(error)[:600]}")
-            pictures = found[:figures] if isinstance(found := reply.get("pictures"), list) else []
-        return _outputs(text, [*filter(None, errors)][:10], pictures)
-
-
-def _outputs(text: str, errors: list[str], pictures: list[Any]) -> list[dict[str, Any]]:
-    """A cell's outputs in Jupyter's format: only ever text and PNG, so never a script."""
-    outputs: list[dict[str, Any]] = [
-        {"output_type": "stream", "name": name, "text": content}
-        for name, content in (("stdout", text), ("stderr", "\n".join(errors)))
-        if content
-    ]
-    for picture in pictures:
-        with contextlib.suppress(ValueError):
-            if len(png := base64.b64decode(str(picture))) < 2**20:
-                data = {"image/png": base64.b64encode(png).decode()}
-                outputs.append({"output_type": "display_data", "data": data, "metadata": {}})
-    return outputs
+                self._hung.add(name)
+            self.crashes[name].add(Error("Stopped", f"It {stop}.", frozenset()))
+            raise Failure(f"`{name}` was stopped.", f"It {stop}.") from stop
+        if error := reply.get("error"):
+            text = str(reply.get("error_text"))[:500]
+            self.crashes[name].add(Error(str(error)[:100], text, frozenset()))
+        return reply

@@ -1,108 +1,88 @@
-"""The student's process: it runs statements and calls functions on request, one JSON line each.
+"""The student's process: it runs cells and calls functions on request, one JSON line each.
 
 Student code can change anything in here, so the grader believes none of it beyond the results.
 """
 
-import ast
 import base64
-import builtins
-import getpass
-import io
+import contextlib
 import json
 import os
 import random
-import sys
 import warnings
-from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 
-from autograder.grade.run import limits
+from autograder.grade.run.shell import Shell
 from linreg import lab
 from linreg.checks.calls import try_call
 from linreg.checks.encoding import decode, encode
 
 
-class _Output(io.StringIO):
-    def write(self, text: str) -> int:
-        if (room := limits.OUTPUT_CHARACTERS - self.tell()) > 0:
-            super().write(text[:room])
-        return len(text)
-
-
-class _NoShell:
-    """Stands in for IPython, so that magics and shell lines do nothing."""
-
-    def __getattr__(self, name: str) -> Callable[..., None]:
-        return lambda *args, **kwargs: None
-
-
 class Notebook:
-    def __init__(self) -> None:
-        self.variables: dict[str, Any] = {"__name__": "__main__"}
-        self.final: dict[str, Any] = {}
-        self.snapshots: dict[str, dict[str, Any]] = {}
-        self.answers: dict[str, Any] = {}
+    """Each public method is a request."""
+
+    def __init__(self, shell: Shell) -> None:
+        self._shell, self._variables = shell, shell.user_ns
+        self._exercises: dict[str, bool] = {}  # whether each is a function
+        self._answers: dict[str, Any] = {}
+        self._checked: set[str] = set()
+        self._unready: set[str] = set()
+        self._test = contextlib.ExitStack()  # undoes what a test has changed
+
+    def follow(self, exercises: dict[str, bool]) -> dict[str, Any]:
+        """Keep track of these answers. Their checks run in another process."""
+        self._exercises = exercises
+        vars(lab).update(ready=lambda *names: self._unready.isdisjoint(names))
+        warnings.simplefilter("ignore")
+        return {}
 
     def run(
-        self, python: str, keep: dict[str, bool], last: bool, figures: int = 0
+        self, checked: list[str] | None = None, unready: list[str] | None = None, **cell: Any
     ) -> dict[str, Any]:
-        """Run a statement. `keep` names the answers it may set, and whether each is a function."""
-        sys.stdout = sys.stderr = output = _Output()
-        error, pictures = "", []
-        try:
-            tree = ast.parse(python)
-            if last and len(tree.body) == 1 and isinstance(tree.body[0], ast.Expr):
-                if (value := eval(python, self.variables)) is not None:
-                    print(repr(value))
-            else:
-                exec(compile(tree, "cell", "exec"), self.variables)
-            if last:
-                pictures = [_picture(number) for number in plt.get_fignums()[:figures]]
-        except BaseException as failure:
-            kind = MemoryError if isinstance(failure, MemoryError) else type(failure)
-            error = f"{kind.__name__}: {str(failure)[:500]}"
-        if last:
-            plt.close("all")
-        for name, is_function in keep.items():
-            value = self.variables.get(name, ...)
-            # A later `rss = rss(H, y, theta)` does not undo the answer.
-            if callable(value) if is_function else value is not ...:
-                self.answers[name] = value
-        return {"output": output.getvalue(), "error": error, "pictures": pictures}
+        """Run a cell that comes after the checks of `checked`, of which `unready` failed."""
+        self._test.close()
+        self._checked = self._answers.keys() & (checked or []) | self._checked
+        self._unready = set(unready or [])
+        reply = self._shell.run(**cell)
+        self.note_answers()
+        return reply
 
-    def snapshot(self, names: list[str]) -> dict[str, Any]:
-        self.snapshots |= dict.fromkeys(names, dict(self.variables))
-        return {}
+    def note_answers(self) -> None:
+        """A later stub, or `rss = rss(H, y, theta)`, does not undo an answer."""
+        for name in self._exercises.keys() - self._checked:
+            if self._is_answer(name):
+                self._answers[name] = self._variables[name]
 
     def focus(self, name: str, model: str, borrow: list[str]) -> dict[str, Any]:
         """Get ready to test one answer, taking the functions in `borrow` from the code `model`."""
-        self.final = self.final or dict(self.variables)
+        self._test.close()
         lent: dict[str, Any] = {}
         exec(model, lent)
-        self.variables.update(self.final | self.snapshots[name] | self.answers)
-        self.variables.update({function: lent[function] for function in borrow})
+        kept = {k: v for k, v in self._answers.items() if k == name or not self._is_answer(k)}
+        for each, value in (kept | {function: lent[function] for function in borrow}).items():
+            self._test.callback(self._variables.update, {each: self._variables.get(each, ...)})
+            self._variables[each] = value
+        self._test.callback(random.setstate, random.getstate())
+        self._test.callback(np.random.set_state, np.random.get_state())
         _seed()
-        answer = self.answers.get(name)
-        return {"defined": name in self.answers, "value": encode(answer)}
+        return {"defined": name in self._answers, "value": encode(self._answers.get(name))}
 
     def call(self, name: str, args: Any, kwargs: Any, files: dict[str, str]) -> dict[str, Any]:
-        sys.stdout = sys.stderr = _Output()
         paths = {}
         for original, content in files.items():
             paths[original] = Path(os.environ["TMPDIR"], Path(original).name)
             paths[original].write_bytes(base64.b64decode(content))
         arguments = [paths.get(a, a) if isinstance(a, str) else a for a in decode(args)]
-        return vars(try_call(self.answers[name], arguments, decode(kwargs)))
+        return vars(try_call(self._answers[name], arguments, decode(kwargs)))
 
-
-def _picture(number: int) -> str:
-    picture = io.BytesIO()
-    plt.figure(number).savefig(picture, format="png", dpi=80)
-    return base64.b64encode(picture.getvalue()).decode()
+    def _is_answer(self, name: str) -> bool:
+        value = self._variables.get(name, ...)
+        if not self._exercises[name]:
+            return value is not ...
+        names = getattr(getattr(value, "__code__", None), "co_names", None)
+        return callable(value) and names != ("NotImplementedError",)
 
 
 def _seed() -> None:
@@ -116,15 +96,23 @@ def silence() -> None:
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
 
 
-def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
-    warnings.simplefilter("ignore")
-    vars(builtins).update(input=lambda prompt="": "", display=print, get_ipython=_NoShell)
-    vars(getpass).update(getpass=input)
-    vars(lab).update(ready=lambda *exercises: True)  # the checks run in another process
-    sys.breakpointhook = lambda *args, **kwargs: None
+def new_shell() -> Shell:
+    shell = Shell.instance()
+    shell.take_over()
+    return shell
+
+
+def serve(shell: Shell, requests: IO[bytes], replies: IO[bytes]) -> None:
+    shell.take_streams()
     _seed()
-    notebook = Notebook()
-    dumps, loads = json.dumps, json.loads
+    notebook = Notebook(shell)
+    dumps, loads, write = json.dumps, json.loads, os.write
+
+    def before_statement() -> None:
+        notebook.note_answers()
+        write(replies.fileno(), b" ")  # if the process dies, these tell where
+
+    shell.before_statement = before_statement
     reply: dict[str, Any] = {"ready": True}
     while True:
         replies.write(dumps(reply).encode() + b"\n")
@@ -138,4 +126,4 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
 if __name__ == "__main__":
     streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     silence()
-    serve(*streams)
+    serve(new_shell(), *streams)

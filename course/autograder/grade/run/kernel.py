@@ -1,0 +1,131 @@
+"""A confined IPython shell, seen from outside: it runs cells, and answers requests about them."""
+
+import base64
+import contextlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from autograder.errors import GraderFault
+from autograder.grade.run import limits
+from autograder.grade.run.channel import Channel, Stopped
+from autograder.grade.run.launchers import Launcher
+from autograder.settings import Grading
+
+Output = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Error:
+    name: str  # of the exception's type, or "Stopped" for a statement that was left out
+    text: str
+    names: frozenset[str]  # those that the failed statement mentions
+
+
+@dataclass(frozen=True)
+class Ran:
+    """What became of a cell. A process that was stopped is gone, and so are the cell's outputs."""
+
+    outputs: list[Output] = field(default_factory=list)  # only text and PNG, so never a script
+    errors: list[Error] = field(default_factory=list)
+    stopped: str = ""  # the cause, which completes "It …"
+    statement: int = 0  # the number of the statement at which it was stopped
+
+
+class Kernel:
+    """Its working folder holds the course's `data/`, and `files` under their relative paths.
+
+    A launcher serves one kernel at a time.
+    """
+
+    def __init__(
+        self, launcher: Launcher, settings: Grading, files: Mapping[str, bytes] | None = None
+    ) -> None:
+        self._launcher, self._seconds = launcher, settings.seconds_per_call
+        with contextlib.ExitStack() as stack:
+            child = stack.enter_context(launcher.start())
+            for name, content in (files or {}).items():
+                child.add_file(name, content)
+            self._channel = Channel(child, settings.memory_megabytes)
+            stack.callback(self._channel.close)
+            self.close = stack.pop_all().close
+
+    def __enter__(self) -> "Kernel":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def run(
+        self,
+        source: str,
+        *,
+        figures: int = limits.FIGURES,
+        carry_on: bool = False,
+        left_out: Mapping[int, str] | None = None,
+        **details: Any,
+    ) -> Ran:
+        """Run a cell, and draw so many of its figures. With `carry_on`, no error ends it.
+
+        `left_out` gives, by their numbers, statements that fail with a text in place of running.
+        """
+        details |= {"figures": figures, "carry_on": carry_on, "left_out": left_out or {}}
+        try:
+            reply = self.ask("run", source=source, **details)
+        except Stopped as stop:
+            return Ran(stopped=str(stop), statement=stop.statement)
+        return _ran(reply.get("outputs"), figures)
+
+    def ask(self, action: str, seconds: float = 0, **details: Any) -> dict[str, Any]:
+        """The reply of a method of `student.Notebook`. After `Stopped`, the process is gone."""
+        try:
+            return self._channel.ask(action, seconds or self._seconds, **details)
+        except Stopped as stop:
+            self.close()
+            if not self._launcher.healthy():
+                raise GraderFault("the grader's fork server was stopped") from stop
+            raise
+
+
+def _ran(claimed: Any, figures: int) -> Ran:
+    """Outputs in Jupyter's format, built afresh since student code can send anything."""
+    ran, room = Ran(), limits.OUTPUT_CHARACTERS
+    for output in claimed if isinstance(claimed, list) else []:
+        match output:
+            case {"ename": str(name), "evalue": str(text), "line": int(line), "names": list(names)}:
+                if len(ran.errors) < limits.ERRORS:
+                    error = Error(_valid(name, 100), _valid(text, 500), frozenset(map(str, names)))
+                    ran.errors.append(error)
+                    ran.outputs.append(_error_output(error, line))
+            case {"text": str(text)} if len(ran.outputs) < limits.OUTPUTS:
+                text = _valid(text, room)
+                png = _png(output.get("png")) if figures > 0 else ""
+                room, figures = room - len(text), figures - bool(png)
+                ran.outputs.append(_output(output, text, png))
+    return ran
+
+
+def _valid(text: str, most: int) -> str:
+    return text[:most].encode(errors="replace").decode()
+
+
+def _png(claimed: Any) -> str:
+    with contextlib.suppress(ValueError, TypeError):
+        if len(png := base64.b64decode(claimed)) < 2**20:
+            return base64.b64encode(png).decode()
+    return ""
+
+
+def _error_output(error: Error, line: int) -> Output:
+    place = f"Line {line}: " if line else ""
+    details = {"ename": error.name, "evalue": error.text}
+    return {"output_type": "error", **details, "traceback": [f"{place}{error.name}: {error.text}"]}
+
+
+def _output(claimed: Output, text: str, png: str) -> Output:
+    if claimed.get("name") in ("stdout", "stderr"):
+        return {"output_type": "stream", "name": claimed["name"], "text": text}
+    shown = {"data": {"text/plain": text} | ({"image/png": png} if png else {}), "metadata": {}}
+    if claimed.get("output_type") == "execute_result":
+        return {"output_type": "execute_result", "execution_count": None, **shown}
+    return {"output_type": "display_data", **shown}
