@@ -7,6 +7,8 @@ import secrets
 import subprocess
 import time
 
+from ipykernel.kernelspec import get_kernel_dict
+
 
 @contextlib.contextmanager
 def jupyterlab(page, folder, state, theme="JupyterLab Light"):
@@ -20,10 +22,15 @@ def jupyterlab(page, folder, state, theme="JupyterLab Light"):
         file = state / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values))
+    # Kernels import the release's own helpers, which a PYTHONPATH would hide.
+    kernel = get_kernel_dict() | {"env": {"PYTHONPATH": ""}}
+    (state / "kernels" / "python3").mkdir(parents=True, exist_ok=True)
+    (state / "kernels" / "python3" / "kernel.json").write_text(json.dumps(kernel))
     token = secrets.token_hex()
     environment = os.environ | {
         "JUPYTER_TOKEN": token,
         "JUPYTER_CONFIG_DIR": str(state),
+        "JUPYTER_PATH": str(state),
         "JUPYTER_RUNTIME_DIR": str(state / "runtime"),
         "JUPYTERLAB_SETTINGS_DIR": str(state / "settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(state / "workspaces"),

@@ -60,6 +60,22 @@ def work_as_a_student(page):
     page.locator(".jp-Dialog").get_by_role("button").last.click()
 
 
+def come_back_the_next_day(page):
+    asleep = page.get_by_text("This explorer is asleep").filter(visible=True)
+    slider = page.locator(".noUi-handle").first
+    expect(asleep).to_have_count(0)
+    page.evaluate("() => window.jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect(asleep).to_have_count(1)
+    expect(slider).to_be_hidden()
+    expect(page.locator("img.widget-image")).to_be_visible()
+
+    open_notebook(page, page.url)
+    page.get_by_text("model not found").wait_for(state="attached")
+    expect(page.get_by_text("model not found")).to_be_hidden()
+    expect(asleep).to_have_count(1)
+    expect(page.get_by_alt_text("a square on each residual and their total")).to_be_visible()
+
+
 def test_from_fetching_to_marking(tmp_path, cli, monkeypatch):
     folder, exchange = tmp_path / "course", tmp_path / "exchange"
     init(folder)
@@ -84,6 +100,7 @@ def test_from_fetching_to_marking(tmp_path, cli, monkeypatch):
         expect(page.get_by_role("button", name="Submit")).to_be_visible()
         open_notebook(page, address(f"lab/tree/{ASSIGNMENT}/features.ipynb"))
         work_as_a_student(page)
+        come_back_the_next_day(page)
         command(page, "nbgrader:open-assignment-list")
         page.get_by_role("button", name="Submit").click()
         expect(page.locator("#submitted_assignments_list")).to_contain_text(ASSIGNMENT)

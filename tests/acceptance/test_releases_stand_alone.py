@@ -31,7 +31,8 @@ def downloads(tmp_path_factory):
 
 
 @pytest.mark.parametrize("assignment", Course.open(ROOT).assignments())
-def test_an_untouched_release_runs_to_the_end(downloads, assignment):
+def test_an_untouched_release_runs_to_the_end(downloads, assignment, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # it would come before the release's folder
     [path] = (downloads / assignment).glob("*.ipynb")
     notebook = nbformat.read(path, 4)
     notebook.cells.insert(0, new_code_cell(WITHOUT_THE_PACKAGE))
@@ -42,5 +43,4 @@ def test_an_untouched_release_runs_to_the_end(downloads, assignment):
     notices = [data["text/plain"] for data in shown if data["text/plain"][0] in "✓✗○"]
     assert notices and all(text.startswith("○") and "\n" not in text for text in notices)
     assert "\n0 of " in shown[-1]["text/plain"]
-    [explorer] = [data for data in shown if "application/vnd.jupyter.widget-view+json" in data]
-    assert "image/png" in explorer
+    assert sum("application/vnd.jupyter.widget-view+json" in data for data in shown) == 1

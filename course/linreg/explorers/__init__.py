@@ -56,11 +56,12 @@ def explore(draw: Callable[..., Figure], caption: str, **controls: Control) -> N
     from IPython.display import display
 
     still = render(draw(**{name: control.value for name, control in controls.items()}))
-    bundle: dict[str, Any] = {"text/plain": caption, "image/png": still}
     # Stored notebooks are run with LINREG_STILL set: a widget does not outlive its kernel.
     if importlib.util.find_spec("ipywidgets") and not os.environ.get("LINREG_STILL"):
-        from linreg.explorers.widgets import panel
+        from linreg.explorers.widgets import outputs
 
-        view = panel(lambda **values: render(draw(**values)), still, controls)
-        bundle = view._repr_mimebundle_() | bundle
-    display(bundle, raw=True)
+        bundles = outputs(lambda **values: render(draw(**values)), still, caption, controls)
+    else:
+        bundles = [{"text/plain": caption, "image/png": still}]
+    for bundle in bundles:
+        display(bundle, raw=True)
