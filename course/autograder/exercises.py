@@ -8,7 +8,7 @@ from typing import Literal
 from nbformat import NotebookNode
 from nbgrader import utils
 
-from autograder.source_notebook import SourceNotebook, grade_id, headings
+from autograder.source_notebook import HEADING, SourceNotebook, grade_id, headings
 
 Kind = Literal["function", "question", "code", "written"]
 
@@ -43,6 +43,11 @@ class Exercise:
     @property
     def points(self) -> float:
         return self.manual_points + sum(test.points for test in self.tests)
+
+    @property
+    def task(self) -> str:
+        """The question without its heading, and without the lesson's prose above that."""
+        return HEADING.split(self.question)[-1].strip()
 
     @property
     def graded_cells(self) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""The graded notebook that the formgrader shows: the source's cells around the student's work.
+"""The graded notebook that the formgrader shows: the student's work, without the lesson.
 
 It is for instructors, and holds hidden tests and rubrics. Cells that a student may see again
 are labelled with `WORK`.
@@ -9,6 +9,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
+
+from nbgrader.utils import is_grade, is_solution
 
 from autograder.grade.judge.verdicts import Verdict
 from autograder.grade.repair.rebuild import Submission
@@ -35,13 +37,17 @@ def graded_notebook(
     added = _added_cells(submission) if submission else {}
     listing = "".join(f"\n- {note}" for note in notes)
     cells = [_cell("markdown", safe_html(f"**Grader's notes**\n{listing}"))] if notes else []
+    source = lesson.notebook.cells
+    # What a person must mark comes first.
+    for exercise in (e for e in lesson.exercises.values() if e.kind == "written"):
+        cells += _answer(exercise, source[exercise.position].metadata, submission)
+    coded = {exercise.position: exercise for exercise in lesson.coded}
     cells += added.get(-1, [])
-    for position, cell in enumerate(lesson.notebook.cells):
-        name = grade_id(cell)
-        if exercise := lesson.exercises.get(name):
-            cells += _answer(exercise, cell.metadata, submission)
-        else:
-            outputs = [_report(verdicts[name])] if name in verdicts else []
+    for position, cell in enumerate(source):
+        if position in coded:
+            cells += _answer(coded[position], cell.metadata, submission)
+        elif is_grade(cell) and not is_solution(cell):
+            outputs = [_report(verdicts[name])] if (name := grade_id(cell)) in verdicts else []
             cells.append(_cell(cell.cell_type, cell.source, cell.metadata, outputs))
         cells += added.get(position, [])
     metadata = {"kernelspec": lesson.notebook.metadata.get("kernelspec", {})}
@@ -63,10 +69,11 @@ def _added_cells(submission: Submission) -> dict[int, list[NotebookCell]]:
 
 def _answer(exercise: Exercise, metadata: Any, submission: Submission | None) -> list[NotebookCell]:
     labelled = {**metadata, WORK: exercise.name}
+    question = _cell("markdown", f"### {exercise.title}\n\n{exercise.task}")
     if exercise.kind != "written":
         if step := submission and submission.answers.get(exercise.name):
-            return [_cell("code", step.piece.cell.source, labelled, step.outputs)]
-        return [_cell("code", exercise.stub, metadata)]
+            return [question, _cell("code", step.piece.cell.source, labelled, step.outputs)]
+        return [question, _cell("code", exercise.stub, metadata)]
     parts = submission.written.get(exercise.name) if submission else None
     if parts:
         text = "".join(safe_html(part.source, part.attachments) for part in parts)
@@ -76,7 +83,7 @@ def _answer(exercise: Exercise, metadata: Any, submission: Submission | None) ->
         answer = _cell("markdown", f"*{hint}*", metadata)
     rubric = re.sub(r".*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", "", exercise.solution)
     quoted = "".join(f"> {line}\n" for line in f"*For the marker only*\n\n{rubric}".splitlines())
-    return [answer, _cell("markdown", quoted)]
+    return [question, answer, _cell("markdown", quoted)]
 
 
 def _report(verdict: Verdict) -> dict[str, Any]:
