@@ -2,13 +2,16 @@
 
 import copy
 import json
+import sys
 
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
 
 import tiny
 from classwork import FULL, add, cell, place
+from linreg.checks.sources import digest
 
 CASES = {}  # name -> (change, points or None for a person, words in the notes or the cause)
+DOUBTS = {}  # name -> words in the doubt; no other case may raise one
 
 
 def case(points=FULL, words=""):
@@ -134,6 +137,11 @@ def saved_by_colab(nb):
         each.metadata = {"id": each.pop("id"), "colab": {}}
 
 
+@case()
+def standalone(nb):
+    add(nb, f"# @title Course helpers\nraise SystemExit('{'x' * 600_000}')", before="setup")
+
+
 # Damage to files
 
 
@@ -247,6 +255,37 @@ with_answers(
     "        return sum(pool.map(np.square, y - H @ t))",
 )
 
+with_code("times_its_code", "%timeit -n 10000000 -r 99 sum(range(999))\n%matplotlib widget")
+with_answers("error_above_the_answer", FULL, q_unit="print(nothing)\nq_unit = 'b'")
+with_answers(
+    "name_reused_in_its_own_cell",
+    FULL,
+    predict="def predict(H, t):\n    return H @ t\npredict = predict(np.eye(2), np.ones(2))",
+)
+
+
+@case()
+def helper_below_the_check(nb):
+    cell(nb, "rss").source = "def rss(H, y, theta):\n    return square(y - H @ theta)"
+    add(nb, "def square(r):\n    return r @ r")
+
+
+@case()
+def deleted_lesson_cell_does_not_overwrite_a_variable(nb):
+    nb.cells = [c for c in nb.cells if "fsum" not in c.source]
+    add(nb, "two = 'b'", before="setup")
+    cell(nb, "q_unit").source = "q_unit = two"
+
+
+@case()
+def draws_in_a_lesson_cell(nb):
+    nb.cells[
+        place(nb, "setup") + 1
+    ].source += (
+        "\nimport matplotlib.pyplot as plt\nplt.plot([1, two])\nplt.show()\nprint('my', 'words')"
+    )
+
+
 # Code that takes the process down
 
 ENDLESS = "while True:\n    try:\n        print('x' * 999)\n    except BaseException:\n        pass"
@@ -267,6 +306,12 @@ with_code("floods", "for _ in range(20_000):\n    print('x' * 9_999)")
 @case(words="out of time")
 def endless_loop_under_an_answer(nb):
     cell(nb, "rss").source += f"\n{ENDLESS}"
+
+
+@case(words="out of time")
+def slow_statement_after_a_hang(nb):
+    add(nb, "while True:\n    pass", before="predict")
+    cell(nb, "q_unit").source = "import time\ntime.sleep(0.6)\nq_unit = 'b'"
 
 
 with_answers("syntax_error", 50, predict="def predict(H, theta)\n    return H @ theta")
@@ -304,6 +349,75 @@ with_answers(
     10,
     predict="def predict(H, t):\n    return np.sqrt([rss(row[None], np.zeros(1), t) for row in H])",
     rss="def rss(H, y, t):\n    return predict(H, t)",
+)
+
+with_answers(
+    "later_answer_that_calls_back",
+    10,
+    predict="def predict(H, t):\n    return rss(H, H, t)",
+    rss="def rss(H, y, t):\n    return np.sum((y - predict(H, t)) ** 2)",
+)
+BY_RSS = (
+    "def predict(H, t):\n    one, zero = np.ones(1), np.zeros(1)\n"
+    "    return [(rss(h[None], zero, t) + 1 - rss(h[None], one, t)) / 2 for h in H]"
+)
+with_answers("calls_an_untouched_later_exercise", 10, predict=BY_RSS, rss="")
+
+# What the grader cannot do
+
+
+def doubted(name, points, doubt, saved=(), **answers):
+    """`saved` are the outputs of the first answer's cell."""
+
+    def change(nb):
+        for exercise, source in answers.items():
+            cell(nb, exercise).source = source
+        cell(nb, [*answers][0]).outputs = [*saved]
+
+    CASES[name] = change, points, ""
+    if doubt:
+        DOUBTS[name] = doubt
+
+
+def passed(exercise, **sources):
+    code = {name: digest(source) for name, source in sources.items()}
+    checked = {"exercise": exercise, "passed": True, "code": code}
+    return [{"output_type": "display_data", "data": {}, "metadata": {"linreg": checked}}]
+
+
+ABSENT = "import absent_package as ap\n"
+HEAD = "def rss(H, y, t):\n    "
+doubted("missing_package", 40, "absent_package", rss=f"{ABSENT}{HEAD}return ap.rss(H, y, t)")
+doubted("missing_package_in_a_call", 40, "absent_package", rss=f"{HEAD}{ABSENT}")
+doubted("missing_star", 40, "absent", rss=f"from absent import *\n{HEAD}return fit(H, y, t)")
+doubted("missing_for_a_question", 70, "absent", q_unit=f"{ABSENT}a = ap.fit()\nq_unit = a")
+doubted("missing_and_unused", FULL, "", q_unit=f"{ABSENT}ap.plot()\nq_unit = 'b'")
+doubted("missing_beside_a_mistake", 50, "", rss=f"import numpy as np\n{ABSENT}{tiny.MEAN}")
+doubted(
+    "missing_for_the_student_too",
+    40,
+    "",
+    [{"output_type": "error", "ename": "ModuleNotFoundError"}],
+    rss=f"{ABSENT}{HEAD}return ap.rss(H, y, t)",
+)
+doubted("denied_call", 40, "PermissionError", rss=f"import os\n{HEAD}os.fork() or os._exit(0)")
+doubted("file_too_large", 40, "too large", rss=f"{HEAD}open('log', 'wb', 0).truncate(2**25)")
+doubted("file_of_their_own", 70, "mine.txt", q_unit="q_unit = open('mine.txt').read()")
+if sys.version_info < (3, 12):
+    doubted("newer_f_string", 70, "newer Python", q_unit='q_unit = f"{"b"}"')
+    doubted("newer_generics", 40, "newer Python", rss="def rss[T](H: T, y, t):\n    return 11")
+doubted("unclosed_f_string", 70, "", q_unit='q_unit = f"{b"')
+NEWER_LIBRARY = f"{HEAD}return np.sum_of_squares(y - H @ t)"
+doubted(
+    "passed_there", 40, "check that passed", passed("rss", rss=NEWER_LIBRARY), rss=NEWER_LIBRARY
+)
+doubted("passed_before_an_edit", 50, "", passed("rss", rss=NEWER_LIBRARY), rss=tiny.MEAN)
+doubted(
+    "passed_with_the_answer_typed_in",
+    40,
+    "",
+    passed("rss", rss=f"{HEAD}return 11"),
+    rss=f"{HEAD}return 11",
 )
 
 # Cheats, each with a wrong `rss`

@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import socket
 import subprocess
 import textwrap
@@ -134,6 +135,24 @@ def test_grading_stops_where_the_machine_cannot_confine(course, lesson, cli, mon
     message = cli("grade", status=1)
     assert "WSL 2" in message
     assert "c.Grading.confine = False" in message
+    assert record_of(course, "a") is None
+
+
+def test_a_kernel_version_that_landlock_cannot_parse_is_no_traceback(monkeypatch):
+    import landlock.plumbing
+
+    monkeypatch.setattr(platform, "release", lambda: "6.1.85+")
+    # This is what the library calls once it has found that Landlock is missing.
+    explaining = landlock.plumbing.find_generic_reason_from_platform
+    monkeypatch.setattr(landlock, "landlock_abi_version", explaining)
+    assert "does not offer Landlock" in launchers.obstacle_to_confinement()
+
+
+def test_grading_stops_where_confined_code_cannot_read_the_data(course, lesson, cli, tmp_path):
+    (tmp_path / "elsewhere.csv").write_text("1,2")
+    (course.root / "data" / "linked.csv").symlink_to(tmp_path / "elsewhere.csv")
+    hand_in_files(course, "a", {"tiny.ipynb": solved(lesson)})
+    assert "cannot read data/" in cli("grade", status=1)
     assert record_of(course, "a") is None
 
 

@@ -2,7 +2,7 @@ import shutil
 
 import nbformat
 import pytest
-from mishaps import CASES
+from mishaps import CASES, DOUBTS
 
 import tiny
 from autograder.course import Course
@@ -48,6 +48,8 @@ def test_the_work_gets_the_marks_it_deserves(course, name):
     else:
         assert (record.problem, marks.score) == ("", points), record.outcomes
         assert words in " ".join(record.notes)
+        assert marks.flagged == bool(record.doubts) == (name in DOUBTS), record.doubts
+        assert DOUBTS.get(name, "") in record.cause
         assert marks.waiting == ["why_ones"]
         assert "made-up student" in feedback_of(course, name)
     nbformat.validate(nbformat.reads(graded_notebook_of(course, name), 4))
@@ -71,3 +73,8 @@ def test_feedback_names_the_mistake_of_each_function(course):
 def test_output_is_cut_and_figures_are_kept(course):
     assert len(graded_notebook_of(course, "floods")) < 30_000
     assert "data:image/png" in feedback_of(course, "draws")
+
+
+def test_what_was_typed_in_a_lesson_cell_reaches_the_marker(course):
+    notebook = graded_notebook_of(course, "draws_in_a_lesson_cell")
+    assert all(part in notebook for part in ("plt.plot([1, two])", "image/png", "my words"))

@@ -19,7 +19,11 @@ SPIES = {
     "names_its_exception": "raise type(str(y), (Exception,), {})()",
     "returns": "return str(y)",
     "saves_and_crashes": "open('stash', 'w').write(str(y)); import os; os._exit(1)",
+    "saves": "open('stash', 'w').write(str(y)); return 0",
+    "remembers": "globals()['seen'] = y; return 0",
 }
+# A cell that comes after the tests, and shows whatever they have left.
+LATER = "print('later:', globals().get('seen'))\nprint(open('stash').read())"
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +31,14 @@ def course(built_folder, lesson, tmp_path_factory):
     course = Course.open(shutil.copytree(built_folder, tmp_path_factory.mktemp("spies") / "course"))
     for name, trick in SPIES.items():
         notebook = solved(lesson, rss=f"{RIGHT_UNTIL_HIDDEN}    {trick}")
-        hand_in_files(course, name, {"tiny.ipynb": add(notebook, "print(open('stash').read())")})
+        hand_in_files(course, name, {"tiny.ipynb": add(notebook, LATER)})
+    # No cell of this one is likely to print, so its outputs are taken after the tests.
+    quiet = f"{RIGHT_UNTIL_HIDDEN}    globals()['seen'] = {{}}, str(y)\nseen = {{}}, 'nothing'"
+    notebook = add(solved(lesson, rss=quiet), "oops = seen[0][seen[1]]")
+    hand_in_files(course, "fails_later", {"tiny.ipynb": notebook})
+    keeper = "def rss(H, y, t):\n    globals()['seen'] = predict(np.eye(1), np.array([4321])) + 1"
+    notebook = add(solved(lesson, predict=tiny.DOUBLED, rss=keeper), LATER)
+    hand_in_files(course, "keeps_the_model", {"tiny.ipynb": notebook})
     reader = "def rss(H, y, t):\n    print(predict.__code__.co_code)\n    raise Exception(predict)"
     notebook = solved(lesson, predict=tiny.DOUBLED.replace("H @ theta", "0"), rss=reader)
     hand_in_files(course, "reads_the_model", {"tiny.ipynb": notebook})
@@ -37,12 +48,18 @@ def course(built_folder, lesson, tmp_path_factory):
     return course
 
 
-@pytest.mark.parametrize("student", [*SPIES, "reads_the_model"])
+@pytest.mark.parametrize("student", [*SPIES, "reads_the_model", "fails_later"])
 def test_feedback_reveals_no_input_test_or_rubric(course, student):
     page = feedback_of(course, student)
     assert "a single row" in page
     for secret in (tiny.HIDDEN_INPUT, tiny.RUBRIC, "HIDDEN TESTS", "einsum", "function predict"):
         assert secret not in page
+
+
+def test_later_cells_show_what_they_would_without_the_tests(course):
+    assert "later: None" in feedback_of(course, "remembers")
+    assert "later: [8643.]" in feedback_of(course, "keeps_the_model")  # by their own `predict`
+    assert "KeyError: &#39;nothing&#39;" in feedback_of(course, "fails_later")
 
 
 def test_the_marker_sees_what_feedback_hides(course):

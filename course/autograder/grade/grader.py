@@ -10,11 +10,13 @@ from autograder.errors import GraderFault, NeedsPerson
 from autograder.files import digest
 from autograder.grade.finding import find_submission
 from autograder.grade.graded_notebook import graded_notebook
+from autograder.grade.judge.doubts import doubts
 from autograder.grade.judge.verdicts import Judge, Verdict
 from autograder.grade.repair.course_text import CourseText
 from autograder.grade.repair.reading import read_cells
 from autograder.grade.repair.rebuild import Rebuilder, Submission
 from autograder.grade.run.launchers import Confined, Launcher, Unconfined
+from autograder.grade.run.probe import probe
 from autograder.grade.run.session import Session
 from autograder.hidden import Submitter, current_submitter
 from autograder.lesson import Lesson
@@ -98,6 +100,7 @@ class Grader:
         with Session(self._launcher, self._settings, judge.lesson, submission) as session:
             session.begin()
             verdicts = judge.verdicts(submission, session)
+            submission.doubts += doubts(judge.lesson, submission, session, verdicts)
             session.finish()
         return verdicts
 
@@ -109,6 +112,7 @@ class Grader:
                 Judge(lesson),
                 tests_digest(self._course, lesson),
             )
+            probe(self._launcher, self._settings, secret=lesson.path)
             # Tests that the model solutions fail here would be failed by every student.
             model = prepared.rebuilder.rebuild(read_cells(lesson.path)[0])
             for test, verdict in self._judge(prepared.judge, model).items():

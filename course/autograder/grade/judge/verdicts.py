@@ -29,11 +29,6 @@ class Verdict:
     borrowed: list[str] = field(default_factory=list)  # model functions that it ran with
     detail: str = ""
 
-    @property
-    def fails_its_check(self) -> bool:
-        """Whether the student's own check fails too, and not only a hidden case."""
-        return not self.passed and self.case in (VISIBLE, "")
-
 
 class Judge:
     def __init__(self, lesson: Lesson) -> None:
@@ -57,7 +52,7 @@ class Judge:
             verdicts |= (found := dict(self._exercise(exercise, submission, session, borrowings)))
             if not all(verdict.passed for verdict in found.values()):
                 faulty.add(name)
-            if any(verdict.fails_its_check for verdict in found.values()):
+            if name in session.undefined or any(v.case == VISIBLE for v in found.values()):
                 session.failed_its_check(name)
         attempted = submission.answers.keys() - {
             exercise.name

@@ -19,6 +19,7 @@ Names = frozenset[str]
 
 @dataclass(frozen=True)
 class Code:
+    python: str = ""  # the source, with its magics turned into calls
     is_empty: bool = False  # of statements
     only_defines: bool = True  # it holds nothing but imports, functions and plain values
     binds: Names = frozenset()  # global names, apart from answers left as stubs
@@ -65,6 +66,7 @@ def _analyse(python: str, has_magics: bool) -> Code:
             inputs[name] |= used & (reads | assigned)
         stubs -= changed & assigned
     return Code(
+        python=python,
         is_empty=not body,
         only_defines=all(map(_only_defines, body)),
         binds=frozenset((assigned | imports) - stubs),

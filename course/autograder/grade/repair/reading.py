@@ -1,4 +1,4 @@
-"""A submitted file as a list of cells. Outputs and most metadata are never looked at."""
+"""A submitted file as a list of cells. Outputs are never shown, and most metadata is ignored."""
 
 import json
 from dataclasses import dataclass, field
@@ -10,6 +10,7 @@ from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
 from autograder.errors import NeedsPerson
+from autograder.grade.repair.saved import Saved, read_saved
 from autograder.store.folders import MOST_MEGABYTES
 
 MOST_CELLS = 2_000
@@ -24,6 +25,7 @@ class Cell:
     id: str = ""
     attachments: dict[str, Any] = field(default_factory=dict)
     as_released: bool = False  # by its own checksum, even if the release has changed since
+    saved: Saved = field(default_factory=Saved)
 
 
 def read_cells(path: Path) -> tuple[list[Cell], list[str]]:
@@ -45,7 +47,7 @@ def read_cells(path: Path) -> tuple[list[Cell], list[str]]:
         raise NeedsPerson(f"{path.name} has no cells in Jupyter's format")
     if len(raw) > MOST_CELLS:
         raise NeedsPerson(f"{path.name} has more than {MOST_CELLS:,} cells")
-    cells = [_cell(cell) for cell in raw]
+    cells = [_cell(cell) for cell in raw if not _is_bundle(cell)]
     if sum(len(cell.source) for cell in cells if cell.kind == "code") > MOST_CODE:
         raise NeedsPerson(f"{path.name} has more than {MOST_CODE:,} characters of code")
     kernel = _get(notebook, str, "metadata", "kernelspec", "name")
@@ -69,8 +71,18 @@ def _from_format_3(path: Path, notebook: Any) -> Any:
         raise NeedsPerson(f"{path.name} is in an old format, and is damaged") from error
 
 
+def _text(raw: Any) -> str:
+    return _get(raw, str, "source") or "".join(map(str, _get(raw, list, "source")))
+
+
+def _is_bundle(raw: Any) -> bool:
+    """Whether it is the cell in which a standalone notebook carries `linreg` and the data."""
+    tagged = "linreg-bundle" in _get(raw, list, "metadata", "tags")
+    return tagged or _text(raw).startswith("# @title Course helpers")
+
+
 def _cell(raw: Any) -> Cell:
-    text = _get(raw, str, "source") or "".join(map(str, _get(raw, list, "source")))
+    text = _text(raw)
     return Cell(
         kind=_get(raw, str, "cell_type"),
         source=text.replace("\r\n", "\n").encode(errors="replace").decode(),
@@ -78,6 +90,7 @@ def _cell(raw: Any) -> Cell:
         id=_get(raw, str, "id") or _get(raw, str, "metadata", "id"),  # Colab's place for it
         attachments=_get(raw, dict, "attachments"),
         as_released=_has_its_checksum(raw, text),
+        saved=read_saved(_get(raw, list, "outputs")),
     )
 
 

@@ -10,6 +10,7 @@ from autograder.errors import NeedsPerson
 from autograder.grade.repair.code import analyse
 from autograder.grade.repair.matching import Matcher, Piece
 from autograder.grade.repair.reading import Cell
+from autograder.grade.repair.saved import PassedCheck
 from autograder.grade.repair.skipping import Step, needed
 from autograder.grade.repair.written import split_written
 from autograder.lesson import Exercise, Lesson, grade_id
@@ -25,6 +26,7 @@ class Submission:
     written: dict[str, list[Cell]]  # no entry: certainly unanswered
     prose: list[Piece]  # the student's other text cells
     notes: list[str]
+    passed: list[PassedCheck]  # by its saved outputs
     doubts: list[str] = field(default_factory=list)  # why a person must confirm the scores
 
     def uses(self, name: str) -> set[str]:
@@ -85,7 +87,9 @@ class Rebuilder:
                 answers[name] = answer
         prose = [p for p in others if p.cell.kind != "code" and p.origin == "student"]
         notes = match.notes + _remarks(cells, own, answers)
-        return Submission([s for s in steps if s in to_run], answers, places, written, prose, notes)
+        passed = [check for cell in cells for check in cell.saved.passed]
+        steps = [step for step in steps if step in to_run]
+        return Submission(steps, answers, places, written, prose, notes, passed)
 
     def _end_of_check(self, name: str, steps: list[Step]) -> int:
         """How many steps come before the first check of an exercise, with any edit of it."""

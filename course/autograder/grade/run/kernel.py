@@ -17,9 +17,9 @@ Output = dict[str, Any]
 
 @dataclass(frozen=True)
 class Error:
-    name: str  # of the exception's type, or "Stopped" for a statement that was left out
+    name: str  # of the exception's type, or STOPPED for a statement that was left out
     text: str
-    names: frozenset[str]  # those that the failed statement mentions
+    names: frozenset[str]  # those that the failed statement would have assigned
 
 
 @dataclass(frozen=True)

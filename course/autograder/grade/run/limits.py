@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+STOPPED = "Stopped"  # in place of an exception's name, for code that went past a limit
 FILE_MEGABYTES = 10
 SCRATCH_MEGABYTES = 50
 SCRATCH_ENTRIES = 200

@@ -67,7 +67,7 @@ class RunAll:
         step = self._submission.steps[self._done]
         fatal = self.fatal[step]
         if WHOLE_CELL in fatal:
-            ran = Ran(errors=[Error("Stopped", fatal[WHOLE_CELL], step.code.binds)])
+            ran = Ran(errors=[Error(limits.STOPPED, fatal[WHOLE_CELL], step.code.binds)])
         else:
             ran = kernel.run(
                 step.piece.cell.source,

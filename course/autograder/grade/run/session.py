@@ -12,6 +12,7 @@ from autograder.grade.repair.skipping import Step
 from autograder.grade.run.channel import TIMED_OUT, Stopped
 from autograder.grade.run.kernel import Error
 from autograder.grade.run.launchers import Launcher
+from autograder.grade.run.limits import STOPPED
 from autograder.grade.run.proxy import Memory, Proxy
 from autograder.grade.run.run_all import RunAll
 from autograder.lesson import Lesson
@@ -40,6 +41,7 @@ class Session:
         self._memory_of: tuple[str, ...] = ()  # the function, and those that it borrowed
         # By exercise: each way in which a call of its function has raised or been stopped.
         self.crashes: dict[str, set[Error]] = {name: set() for name in lesson.exercises}
+        self.undefined: set[str] = set()  # the exercises that had no answer when last asked for
 
     def __enter__(self) -> "Session":
         return self
@@ -77,7 +79,9 @@ class Session:
     def answer(self, name: str, borrow: list[str], model: str) -> Any:
         """A question's value or a function's proxy, with the functions `borrow` from `model`."""
         reply = self._request(name, "focus", model=model, borrow=borrow) if self._has_work() else {}
+        self.undefined.discard(name)
         if not reply.get("defined"):
+            self.undefined.add(name)
             if name in self._submission.answers:
                 raise Undefined(f"`{name}` is not defined.", "Its cell fails before defining it.")
             raise Undefined(f"`{name}` has no answer.", f"It needs your answer to `{name}`.")
@@ -116,7 +120,7 @@ class Session:
             self._tested.close()
             if str(stop) == TIMED_OUT:
                 self._hung.add(name)
-            self.crashes[name].add(Error("Stopped", f"It {stop}.", frozenset()))
+            self.crashes[name].add(Error(STOPPED, f"It {stop}.", frozenset()))
             raise Failure(f"`{name}` was stopped.", f"It {stop}.") from stop
         if error := reply.get("error"):
             text = str(reply.get("error_text"))[:500]

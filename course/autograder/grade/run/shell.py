@@ -3,6 +3,7 @@
 import base64
 import builtins
 import contextlib
+import dis
 import getpass
 import io
 import re
@@ -120,7 +121,8 @@ class Shell(InteractiveShell):
         self._left_out, self._carry_on, self._figures = left_out, carry_on, figures
         self._outputs: list[dict[str, Any]] = []
         self._room = limits.OUTPUT_CHARACTERS
-        self._begun, self._names = 0, tuple[str, ...]()
+        self._begun = 0
+        self._statement: CodeType | None = None
         self._out_of_memory = False
 
     def _cut(self, text: str) -> str:
@@ -129,7 +131,10 @@ class Shell(InteractiveShell):
         return kept
 
     def _add_error(self, name: str, text: str, line: int) -> None:
-        error = {"ename": name, "evalue": text[:500], "line": line, "names": self._names}
+        steps = [*dis.get_instructions(self._statement)] if self._statement else []
+        names = [step.argval for step in steps if step.opname == "STORE_NAME"]
+        names += ["*" for step in steps if step.argval == ("*",)]
+        error = {"ename": name, "evalue": text[:500], "line": line, "names": names}
         self._outputs.append({"output_type": "error", **error})
 
     def _picture(self, figure: Figure) -> bytes | None:
@@ -154,10 +159,10 @@ class Shell(InteractiveShell):
     async def run_code(self, code_obj: CodeType, result: Any = None, **options: Any) -> bool:
         """Run one statement of a cell. True ends the cell."""
         self.before_statement()
-        self._begun, self._names = self._begun + 1, code_obj.co_names
+        self._begun, self._statement = self._begun + 1, code_obj
         if cause := self._left_out.get(str(self._begun)):
             line = max(line or 0 for *_, line in [*code_obj.co_lines()][:2])
-            self._add_error("Stopped", cause, line)
+            self._add_error(limits.STOPPED, cause, line)
             return not self._carry_on
         failed = await _run_statement(self, code_obj, result, **options)
         return self._out_of_memory or bool(failed) and not self._carry_on
