@@ -43,7 +43,7 @@ dependencies:
   - scikit-learn>=1.4
   - scipy>=1.12
   - seaborn-base>=0.13
-  - sqlalchemy>=2.0
+  - sqlalchemy>=2.1
   - tornado>=6.4
   - tqdm>=4.66
   - traitlets>=5.14

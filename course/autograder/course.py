@@ -2,8 +2,10 @@
 
 import contextlib
 import logging
+import re
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import unquote
 
 from filelock import FileLock, Timeout
 from jupyter_core.paths import jupyter_config_path
@@ -27,6 +29,17 @@ class Course:
         self.source = self.root / self.directory.source_directory
         self.release = self.root / self.directory.release_directory
         self.records = self.root / "records"
+        # The gradebook's file, if it is in SQLite.
+        url = self.directory.db_url
+        self.database = Path(unquote(url.removeprefix("sqlite:///").partition("?")[0]))
+        # nbgrader puts the path into a URL as it is, where these characters mean something else.
+        cut = re.search(r"\?|%[0-9a-fA-F]{2}", self.directory.root)
+        if cut and url.startswith(f"sqlite:///{self.directory.root}"):
+            raise UserError(
+                f"nbgrader misreads the {cut[0]} in {self.root}, and would keep the gradebook at "
+                f"{self.database}: "
+                "rename the folder. If that file exists, move it into the course as gradebook.db."
+            )
 
     @classmethod
     def open(cls, folder: Path) -> "Course":
@@ -38,7 +51,7 @@ class Course:
                 f"There is no {CONFIG_NAME} in {folder}: go to your course's folder, "
                 "or make one with `linreg-course init DIR`."
             )
-        config = _read_settings(root)
+        config = read_settings(root)
         try:
             Grading(config=config)
             return cls(config)
@@ -103,13 +116,14 @@ class Course:
             lock.release()
 
 
-def _read_settings(root: Path) -> Config:
+def read_settings(root: Path, with_hooks: bool = True) -> Config:
     config = Config({"CourseDirectory": {"root": str(root)}})
     loaders = {CONFIG_NAME: PyFileConfigLoader, hooks.FILE_NAME: JSONFileConfigLoader}
     # In nbgrader's order, so that both commands see the same settings.
     for place in (*map(Path, reversed(jupyter_config_path())), root):
         for name, loader in loaders.items():
-            if (file := place / name).is_file():
+            file = place / name
+            if file.is_file() and (with_hooks or file != root / hooks.FILE_NAME):
                 try:
                     config.merge(loader(str(file), log=logging.getLogger(__name__)).load_config())
                 except Exception as error:

@@ -16,15 +16,21 @@ FILE_NAME = "nbgrader_config.json"
 FORMAT = 2  # of a course folder. In format 1 the hooks stood in nbgrader_config.py.
 HOOKS: dict[str, dict[str, Any]] = {
     "LinregCourse": {"format": FORMAT},
-    "GenerateAssignment": {"preprocessors": ["autograder.plugins.release.Release"]},
-    "ExchangeFactory": {"collect": "autograder.plugins.exchange.CollectWithoutLinks"},
+    "GenerateAssignment": {
+        "exporter_class": "autograder.plugins.converters.ReleaseExporter",
+        "preprocessors": [],
+    },
+    "ExchangeFactory": {
+        "collect": "autograder.plugins.exchange.CollectWithoutLinks",
+        "release_feedback": "autograder.plugins.exchange.ReleaseFeedback",
+    },
     "Autograde": {
-        "exporter_class": "autograder.plugins.grading.GradingExporter",
+        "exporter_class": "autograder.plugins.converters.GradingExporter",
         "sanitize_preprocessors": [],
         "autograde_preprocessors": [],
     },
     "GenerateFeedback": {
-        "exporter_class": "autograder.plugins.grading.FeedbackExporter",
+        "exporter_class": "autograder.plugins.converters.FeedbackExporter",
         "preprocessors": [],
     },
     "ExportApp": {"plugin_class": "autograder.plugins.export.SafeCsvExport"},
@@ -37,7 +43,9 @@ def _stored(root: Path) -> dict[str, Any]:
 
 
 def _with_hooks(settings: dict[str, Any]) -> dict[str, Any]:
-    return settings | {name: settings.get(name, {}) | hooks for name, hooks in HOOKS.items()}
+    merged = {name: settings.get(name, {}) | hooks for name, hooks in HOOKS.items()}
+    merged["ExchangeFactory"] |= settings.get("ExchangeFactory", {})  # a site's own exchange stays
+    return settings | merged
 
 
 def are_installed(root: Path) -> bool:
@@ -62,3 +70,13 @@ def _remove_format_1_hooks(file: Path) -> None:
                     del lines[statement.lineno - 1 : statement.end_lineno]
     if (kept := FORMAT_1_COMMENT.sub("", "\n".join(lines))) != text:
         write_whole(file, kept)
+
+
+def path_trouble(root: Path) -> str:
+    """Why nbgrader's own commands cannot find the files of a course in this folder, or ""."""
+    if not (pattern := re.search(r"\[.+?\]", str(root))):
+        return ""
+    return (
+        f"nbgrader and its formgrader take the {pattern[0]} in {root} for a pattern, and find no "
+        "notebooks: rename the folder, or use only `linreg-course`."
+    )

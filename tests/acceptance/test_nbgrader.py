@@ -71,9 +71,7 @@ def test_a_week_through_the_exchange(course, lesson, cli, tmp_path):
     assert not list(course.root.glob("feedback/*/*/extra.html"))
     assert "0 graded, 3 unchanged, 0 feedback" in cli("grade")
 
-    for by_hand in ("spy", "broken"):  # the exchange returns feedback only for what it collected
-        shutil.rmtree(course.feedback(by_hand, tiny.ASSIGNMENT))
-    nbgrader(course.root, "release_feedback", tiny.ASSIGNMENT)
+    assert "spy, who did not submit" in nbgrader(course.root, "release_feedback", tiny.ASSIGNMENT)
     nbgrader(home, "fetch_feedback", tiny.ASSIGNMENT)
     [page] = path.parent.glob("feedback/*/tiny.html")
     assert "squares its unit too" in page.read_text()

@@ -118,7 +118,7 @@ def test_the_examples_in_the_configuration_work(tmp_path):
     course = Course.open(tmp_path)
     course.source = tiny.ROOT / "source"
     found = read_policy(course)
-    assert found.due["01-features"] < found.extensions["01-features"]["STUDENT_ID"]
+    assert found.due["01-features"] < found.due["02-solvers"]
     assert found.penalty(80, 9) == 40
 
 

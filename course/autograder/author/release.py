@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from pathlib import Path
+from fnmatch import fnmatch
 
 from nbformat import NotebookNode, ValidationError
 from nbgrader.preprocessors import CheckCellMetadata, ComputeChecksums, LockCells
-from nbgrader.utils import find_all_files
 
 from autograder.author.kit import kit
 from autograder.course import Course
@@ -36,8 +35,13 @@ def release_notebook(lesson: Lesson, source: SourceNotebook) -> NotebookNode:
 def student_files(course: Course, lesson: Lesson) -> dict[str, bytes]:
     """The files that go beside the notebook, provided that neither they nor it hold a secret."""
     folder = lesson.path.parent
-    beside = map(Path, find_all_files(str(folder), [*course.directory.ignore, "*.ipynb"]))
-    files = {file.relative_to(folder).as_posix(): file.read_bytes() for file in beside}
+    ignored = [*course.directory.ignore, "*.ipynb"]
+    beside = (file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
+    files = {
+        file.as_posix(): (folder / file).read_bytes()
+        for file in beside
+        if not any(fnmatch(part, pattern) for part in file.parts for pattern in ignored)
+    }
     notebooks = {
         source.path.name: "\n".join(cell.source for cell in source.released.cells)
         for source in lesson.notebooks

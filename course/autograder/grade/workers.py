@@ -13,11 +13,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from autograder.course import Course
 from autograder.errors import GraderFault
-from autograder.files import write_whole
 from autograder.lesson import Lesson
 from autograder.pages.feedback import write_feedback
 from autograder.settings import Grading
-from autograder.store.folders import copy_receipts
+from autograder.store.folders import write_graded
 from autograder.store.marks import Marks, Person
 from autograder.store.records import Record
 
@@ -90,12 +89,8 @@ def _grader() -> "Grader":
 
 
 def grade_job(assignment: str, person: Person) -> Record:
-    lesson, student = _lessons[assignment], person.id
-    record, notebooks = _grader().grade(lesson, person)
-    folder = _course.autograded(student, assignment)
-    for name, notebook in notebooks.items():
-        write_whole(folder / f"{name}.ipynb", notebook)
-    copy_receipts(_course.submitted(student, assignment), folder)
+    record, notebooks = _grader().grade(_lessons[assignment], person)
+    write_graded(_course, assignment, person.id, notebooks)
     return record
 
 

@@ -52,8 +52,8 @@ class History:
             # A time can become known later, and one that was corrected by hand stays.
             if attempt.time not in ("", current.time):
                 _write_time(self._submitted, attempt.time)
-            known = {"time": attempt.time or current.time, "order": attempt.order or current.order}
-            self._remember(replace(attempt, earlier=current.earlier, **known))
+            time, order = attempt.time or current.time, attempt.order or current.order
+            self._remember(replace(attempt, earlier=current.earlier, time=time, order=order))
             return "unchanged"
         _write_time(staged, attempt.time)
         if present:

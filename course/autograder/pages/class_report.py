@@ -14,6 +14,7 @@ from autograder.pages.attention import Group, Overview
 from autograder.pages.feedback import page_path
 from autograder.pages.rendering import templates
 from autograder.store.gradebook import reading
+from autograder.store.outputs import require_free
 from autograder.store.standing import Standing, State
 
 
@@ -21,8 +22,9 @@ def write_report(course: Course, assignment: str, output: Path | None = None) ->
     output = output or course.root / "reports" / f"{assignment}.html"
     if output.is_dir():
         output /= f"{assignment}.html"
-    if output.suffix.lower() not in (".html", ".htm"):  # or a slip could overwrite the gradebook
+    if output.suffix.lower() not in (".html", ".htm"):
         raise UserError(f"The report is a web page: give {output} a name that ends in .html.")
+    require_free(course, output)
     lesson = course.lesson(assignment)
     with reading(course) as gradebook:
         overview = Overview.read(course, gradebook, lesson)

@@ -8,9 +8,11 @@ from nbgrader.plugins import ExportPlugin
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.lms.spreadsheet import write_csv
+from autograder.plugins.opening import open_course
 from autograder.store.deadlines import read_schedule
 from autograder.store.gradebook import Gradebook, reading
 from autograder.store.marks import Person
+from autograder.store.outputs import require_free
 from autograder.store.standing import Standing, State, standings
 from autograder.terminal import printable, some_of
 
@@ -29,7 +31,8 @@ class SafeCsvExport(ExportPlugin):
     def export(self, gradebook: object) -> None:
         destination = Path(self.to or "grades.csv")
         try:
-            course = Course(self.config, self.parent.coursedir)
+            course = open_course(self.config, self.parent.coursedir)
+            require_free(course, destination)
             with reading(course) as stored:
                 write_csv(destination, [COLUMNS, *self._rows(course, stored)])
         except (UserError, OSError) as error:
@@ -40,7 +43,8 @@ class SafeCsvExport(ExportPlugin):
         people, due_dates = gradebook.people(), gradebook.due_dates()
         names = _chosen("assignment", self.assignment, [*due_dates])
         results = {name: _standings(course, gradebook, name) for name in names}
-        everyone = _chosen("student", self.student, sorted(set(people).union(*results.values())))
+        enrolled = set(people).union(*results.values()) - gradebook.removed()
+        everyone = _chosen("student", self.student, sorted(enrolled))
         for name in names:
             due, most = read_schedule(course, gradebook, name).due, gradebook.points(name)
             found = {s: results[name].get(s, Standing(s, State.MISSING)) for s in everyone}

@@ -6,7 +6,6 @@ import os
 import sqlite3
 import weakref
 from datetime import datetime
-from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from autograder.course import Course
@@ -18,7 +17,7 @@ _copied: weakref.WeakSet[Course] = weakref.WeakSet()
 
 def back_up(course: Course) -> None:
     """Write `backups/DATE.zip`, which restores the marks when it is unpacked in the course."""
-    database = Path(course.directory.db_url.removeprefix("sqlite:///"))
+    database = course.database
     if course in _copied or not database.is_file():
         return
     folder = course.root / "backups"
@@ -29,7 +28,7 @@ def back_up(course: Course) -> None:
             copy.writestr(database.name, connection.serialize())
         # The records say which answer each mark is for, so the two are restored together.
         for file in (*course.records.glob("*.json"), *course.records.glob("*/*.json")):
-            if file.parent.name != "imports":
+            if file.parent.name not in ("imports", "roster"):
                 copy.write(file, file.relative_to(course.root))
     _copied.add(course)
     logging.getLogger(__name__).warning("The marks so far are kept in %s.", os.path.relpath(path))

@@ -4,6 +4,7 @@ The settings and nbgrader's own tools write to the same columns of the gradebook
 apart, a record notes what the settings last put there; any other value was set by hand.
 """
 
+import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -12,6 +13,7 @@ from difflib import get_close_matches
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.store.dates import shown
+from autograder.store.extensions import stored_extensions
 from autograder.store.gradebook import Gradebook
 from autograder.store.marks import Marks
 from autograder.store.policy import Policy, read_policy
@@ -23,6 +25,7 @@ class Schedule:
     policy: Policy
     due: datetime | None  # UTC
     extensions: dict[str, timedelta]  # by student, whether or not they have submitted
+    by_hand: frozenset[str]  # those whose extension was set only with nbgrader's own tools
 
     def due_from(self, student: str) -> datetime | None:
         return self.due and self.due + self.extensions.get(student, timedelta())
@@ -36,16 +39,20 @@ def read_schedule(course: Course, gradebook: Gradebook, assignment: str) -> Sche
     policy, noted = read_policy(course), read_stored_dates(course, assignment)
     due = _settle_due(policy, assignment, gradebook.due_dates().get(assignment), noted.get("due"))
     granted, stored = _granted(policy, assignment, due), gradebook.extensions(assignment)
+    for student, until in stored_extensions(course, assignment).until.items():
+        if due:
+            extension = datetime.fromisoformat(until) - due
+            granted[student] = max(extension, granted.get(student, timedelta()))
     by_hand = {s: e for s, e in stored.items() if e and str(e) != noted.get(f"extension {s}")}
     for student in sorted(by_hand.keys() & granted.keys()):
         if due and by_hand[student] != granted[student]:
             raise UserError(
                 f"The extension of {assignment} for {student} is "
-                f"{shown(due + granted[student], policy.zone)} in c.Deadlines.extensions, but "
+                f"{shown(due + granted[student], policy.zone)} for linreg-course, but "
                 f"{shown(due + by_hand[student], policy.zone)} was set with nbgrader's own tools: "
                 "make the two agree, or remove one."
             )
-    return Schedule(policy, due, by_hand | granted)
+    return Schedule(policy, due, by_hand | granted, frozenset(by_hand.keys() - granted.keys()))
 
 
 def penalised_marks(
@@ -59,10 +66,22 @@ def penalised_marks(
         marks.penalty = schedule.policy.penalty(marks.raw_score, days)
     penalised = [s for s, m in class_marks.items() if m.penalty and s not in schedule.extensions]
     if penalised and (granted := schedule.policy.extensions.get(assignment)):
-        known = {*gradebook.people(), *course.submitters(assignment)}
+        known = {*gradebook.people(), *gradebook.removed(), *course.submitters(assignment)}
         unknown = {who: until for who, until in granted.items() if who not in known}
         _refuse_misspelt_students(assignment, unknown, penalised)
     return class_marks
+
+
+def unclear_extensions(
+    course: Course, assignment: str, class_marks: Mapping[str, Marks]
+) -> dict[str, str]:
+    """For each student with a penalty that Moodle may have waived: the cause, and the way out."""
+    return {
+        student: f"late, but Moodle's status may be an extension ({status}): run `linreg-course "
+        f"extend {shlex.join([assignment, student])} DATE`, with the due date if it is none"
+        for student, status in stored_extensions(course, assignment).unread.items()
+        if student in class_marks and class_marks[student].penalty
+    }
 
 
 def store_deadlines(
@@ -73,7 +92,7 @@ def store_deadlines(
     with gradebook.transaction():
         gradebook.store_dates(assignment, schedule.due, schedule.extensions)
         gradebook.store_penalties(class_marks)
-    granted = schedule.policy.extensions.get(assignment, {}).keys()
+    granted = schedule.extensions.keys() - schedule.by_hand
     stored = granted & gradebook.extensions(assignment).keys()
     dates = {f"extension {student}": str(schedule.extensions[student]) for student in stored}
     if assignment in schedule.policy.due:

@@ -18,9 +18,9 @@ from autograder.lesson import Lesson
 from autograder.store.records import Record
 
 MOST_MEGABYTES = 30  # of a notebook
-TIMESTAMP = "timestamp.txt"
+TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"
 # `nbgrader collect` writes these, and `nbgrader release_feedback` needs them beside the feedback.
-RECEIPTS = (TIMESTAMP, "submission_secret.txt")
+RECEIPTS = (TIMESTAMP, SECRET)
 # Files that may hold a student's work, and that nothing here can grade.
 OTHER_WORK = (".py", ".html", ".pdf", ".doc", ".docx", ".zip", ".rar", ".7z", ".tar", ".gz")
 WORK = "linreg_work"  # cell metadata: the exercise answered, or "" for an added cell
@@ -36,8 +36,20 @@ def is_hidden_folder(name: str) -> bool:
     return name.startswith((".", "__"))
 
 
+def _is_linked(folder: Path) -> bool:
+    """A link could lead to the solutions, or to another student's work."""
+    return folder.is_symlink() or folder.parent.is_symlink()
+
+
+def _receipts(folder: Path) -> list[Path]:
+    files = [] if _is_linked(folder) else [folder / name for name in RECEIPTS]
+    return [file for file in files if file.is_file() and not file.is_symlink()]
+
+
 def work_files(folder: Path) -> tuple[list[Path], list[Path]]:
     """The notebooks, and the other files that are not receipts or copies of `linreg`."""
+    if _is_linked(folder):
+        return [], []
     notebooks, others = [], []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not is_hidden_folder(name)]
@@ -52,6 +64,10 @@ def work_files(folder: Path) -> tuple[list[Path], list[Path]]:
 
 def submitted_at(folder: Path) -> datetime | None:
     """The time of submission in UTC, if one is known."""
+    if _is_linked(folder):
+        raise NeedsPerson("the folder is a link: put the student's own files in its place")
+    for name in (name for name in RECEIPTS if (folder / name).is_symlink()):
+        raise NeedsPerson(f"{name} is a link, not a file")
     try:
         return parse_utc((folder / TIMESTAMP).read_text(encoding="utf-8-sig").strip())
     except FileNotFoundError:
@@ -62,14 +78,10 @@ def submitted_at(folder: Path) -> datetime | None:
 
 def copy_receipts(source: Path, destination: Path) -> None:
     for name in RECEIPTS:
-        if (source / name).is_file():
+        if source / name in _receipts(source):
             write_whole(destination / name, (source / name).read_bytes())
         else:
             (destination / name).unlink(missing_ok=True)
-
-
-def _receipts(folder: Path) -> list[Path]:
-    return [folder / name for name in RECEIPTS if (folder / name).is_file()]
 
 
 def stamp(folder: Path) -> str:
@@ -108,6 +120,13 @@ def _file_digests(folder: Path, files: Iterable[Path]) -> list[str]:
 def graded_paths(course: Course, lesson: Lesson, student: str) -> list[Path]:
     folder = course.autograded(student, lesson.assignment)
     return [folder / source.path.name for source in lesson.notebooks]
+
+
+def write_graded(course: Course, assignment: str, student: str, notebooks: dict[str, str]) -> None:
+    folder = course.autograded(student, assignment)
+    for name, notebook in notebooks.items():
+        write_whole(folder / f"{name}.ipynb", notebook)
+    copy_receipts(course.submitted(student, assignment), folder)
 
 
 def notebook_is_whole(course: Course, lesson: Lesson, record: Record) -> bool:

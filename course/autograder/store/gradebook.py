@@ -3,6 +3,7 @@
 import contextlib
 import json
 import logging
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any
 from filelock import FileLock
 from nbgrader import api, utils
 from sqlalchemy import Table, bindparam, create_engine, delete, insert, make_url, select, update
+from sqlalchemy import text as sql
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
 
@@ -21,6 +23,7 @@ from autograder.lesson import Lesson, grade_id
 from autograder.source_notebook import SourceNotebook, cell_prefix
 from autograder.store.backups import back_up
 from autograder.store.marks import Mark, Marks, Person, rescaled
+from autograder.store.records import ClassList, read_class_list, write_class_list
 
 # nbgrader's mapped classes attach a subquery to every row, so most queries use the bare tables.
 assignments = api.Assignment.__table__
@@ -49,7 +52,7 @@ def reading(course: Course) -> Iterator["Gradebook"]:
         api.Base.metadata.create_all(engine)
     try:
         with _explaining_errors(), Session(engine) as session:
-            yield Gradebook(session, _course_id(course))
+            yield Gradebook(session, course)
     finally:
         engine.dispose()
 
@@ -64,7 +67,9 @@ def writing(course: Course) -> Iterator["Gradebook"]:
         with _explaining_errors():
             api.Gradebook(course.directory.db_url, _course_id(course)).close()  # creates it
         with reading(course) as gradebook:
+            gradebook.note_class(gradebook.deleted())
             yield gradebook
+            gradebook.note_class(set(read_class_list(course).deleted))
 
 
 def marks_lock(course: Course) -> FileLock:
@@ -73,6 +78,10 @@ def marks_lock(course: Course) -> FileLock:
     People mark while `grade` runs, so they take this and not the course's lock.
     """
     return FileLock(course.records / ".marks.lock", is_singleton=True)
+
+
+def _checksum(ids: list[str]) -> int:
+    return zlib.crc32("\n".join(ids).encode()) >> 1  # SQLite's field has a sign bit
 
 
 def _course_id(course: Course) -> str:
@@ -90,8 +99,9 @@ def _explaining_errors() -> Iterator[None]:
 class Gradebook:
     """Changes count only once they are made within `transaction`."""
 
-    def __init__(self, session: Session, course_id: str) -> None:
-        self._db, self._course_id = session, course_id
+    def __init__(self, session: Session, course: Course) -> None:
+        self._db, self._course, self._course_id = session, course, _course_id(course)
+        self._is_sqlite = session.get_bind().dialect.name == "sqlite"
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
@@ -104,6 +114,31 @@ class Gradebook:
     def people(self) -> dict[str, Person]:
         rows = self._db.execute(select(students.c[Person._fields]))
         return {row.id: Person(*row) for row in rows}
+
+    def removed(self) -> set[str]:
+        """The students who are out of the class, whatever files they have."""
+        return self.deleted().union(read_class_list(self._course).removed)
+
+    def deleted(self) -> set[str]:
+        """Those whom nbgrader's tools took out, as against those that a backup never had.
+
+        SQLite's header holds a checksum of the class as it was last noted. A new or restored
+        gradebook has another checksum, so nobody counts as deleted from it.
+        """
+        noted = read_class_list(self._course)
+        held_them = self._user_version() == _checksum(noted.enrolled)
+        return {*noted.deleted, *(noted.enrolled if held_them else [])} - self.people().keys()
+
+    def note_class(self, deleted: set[str]) -> None:
+        noted, enrolled = read_class_list(self._course), sorted(self.people())
+        if noted != (now := ClassList(noted.removed, sorted(deleted - {*enrolled}), enrolled)):
+            write_class_list(self._course, now)
+        if self._user_version() not in (None, checksum := _checksum(enrolled)):
+            with self.transaction():
+                self._db.execute(sql(f"PRAGMA user_version = {checksum}"))
+
+    def _user_version(self) -> int | None:
+        return self._db.scalar(sql("PRAGMA user_version")) if self._is_sqlite else None
 
     def save_people(self, people: list[Person]) -> None:
         stored = self.people()

@@ -81,6 +81,28 @@ class Imported:
     time: str = ""  # UTC, in ISO format
     return_to: str = ""  # how the path of a feedback file must begin
     earlier: list[str] = field(default_factory=list)  # the content of those it has superseded
+    late: bool = False  # Canvas's mark, on whichever attempt is in submitted/
+    set_aside: str = ""  # the folder that it is kept in while an earlier attempt is restored
+    # The next two let the same download be imported again without unpacking it.
+    listing: str = ""  # a digest of the download's own list of the student's files
+    outcomes: list[Any] = field(default_factory=list)  # what became of each
+
+
+@dataclass(frozen=True)
+class ClassList:
+    """Who is out of the class. Each field is a sorted list of IDs."""
+
+    removed: list[str] = field(default_factory=list)  # by `linreg-course remove`
+    deleted: list[str] = field(default_factory=list)  # from the gradebook, with nbgrader's tools
+    enrolled: list[str] = field(default_factory=list)  # in the gradebook, after our last command
+
+
+@dataclass(frozen=True)
+class Extensions:
+    """One assignment's, by student: from `linreg-course extend` and Moodle's worksheets."""
+
+    until: dict[str, str] = field(default_factory=dict)  # UTC, in ISO format
+    unread: dict[str, str] = field(default_factory=dict)  # a Moodle status that may grant one
 
 
 @dataclass
@@ -159,6 +181,26 @@ def read_aliases(course: Course) -> dict[str, str]:
 
 def write_aliases(course: Course, aliases: dict[str, str]) -> None:
     _write(course.records / "imports" / "ties.json", {"ties": aliases})
+
+
+def read_class_list(course: Course) -> ClassList:
+    return _read(course.records / "roster" / "class.json", ClassList) or ClassList()
+
+
+def write_class_list(course: Course, class_list: ClassList) -> None:
+    _write(course.records / "roster" / "class.json", vars(class_list))
+
+
+def _extensions_path(course: Course, assignment: str) -> Path:
+    return course.records / "roster" / f"{assignment}.extensions.json"
+
+
+def read_extensions(course: Course, assignment: str) -> Extensions:
+    return _read(_extensions_path(course, assignment), Extensions) or Extensions()
+
+
+def write_extensions(course: Course, assignment: str, extensions: Extensions) -> None:
+    _write(_extensions_path(course, assignment), vars(extensions))
 
 
 def read_stored_dates(course: Course, assignment: str) -> dict[str, str]:

@@ -11,7 +11,7 @@ from autograder.course import Course
 from autograder.files import digest
 from autograder.lesson import Lesson
 from autograder.settings import Grading
-from autograder.store.deadlines import penalised_marks
+from autograder.store.deadlines import penalised_marks, unclear_extensions
 from autograder.store.folders import fingerprint, stamp, work_digest
 from autograder.store.gradebook import Gradebook
 from autograder.store.marks import Marks
@@ -32,20 +32,22 @@ class Standing:
     state: State
     marks: Marks | None = None
     record: Record | None = None
+    doubt: str = ""  # why its late penalty may be wrong, which flags it too
 
     @property
     def cause(self) -> str:
         """Why a flagged submission is flagged."""
-        return self.record and self.record.cause or "flagged in the formgrader"
+        return self.record and self.record.cause or self.doubt or "flagged in the formgrader"
 
 
 def standings(course: Course, gradebook: Gradebook, lesson: Lesson) -> list[Standing]:
-    """Everyone in the gradebook or in `submitted/`, by ID, with today's penalties."""
+    """Everyone in the gradebook or in `submitted/`, unless removed, with today's penalties."""
     assignment, tests = lesson.assignment, tests_digest(course, lesson)
     class_marks = penalised_marks(course, gradebook, assignment)
     submitters = set(course.submitters(assignment))
+    doubts = unclear_extensions(course, assignment, class_marks)
     found = []
-    for student in sorted(submitters.union(gradebook.people())):
+    for student in sorted(submitters.union(gradebook.people()) - gradebook.removed()):
         marks, record = class_marks.get(student), read_record(course, assignment, student)
         if student in submitters and not (
             record
@@ -55,8 +57,8 @@ def standings(course: Course, gradebook: Gradebook, lesson: Lesson) -> list[Stan
         ):
             state = State.UNGRADED
         else:
-            state = _state(marks, record)
-        found.append(Standing(student, state, marks, record))
+            state = State.FLAGGED if student in doubts else _state(marks, record)
+        found.append(Standing(student, state, marks, record, doubts.get(student, "")))
     return found
 
 

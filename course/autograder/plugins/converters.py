@@ -1,0 +1,116 @@
+"""`nbgrader generate_assignment`, `autograde` and `generate_feedback`, and their buttons.
+
+nbgrader's loop over the students deletes earlier results before it converts anything, follows
+links, and drops a notebook that was renamed. Its exporter is made before that loop begins, so
+each of these exporters puts this package's own step in the loop's place.
+"""
+
+import contextlib
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from typing import Any
+
+from nbconvert.exporters import Exporter
+from nbgrader.converters import NbGraderException
+
+from autograder.author.build import build
+from autograder.course import Course
+from autograder.errors import GraderFault, UserError
+from autograder.grade.grader import Grader
+from autograder.lesson import Lesson
+from autograder.pages.feedback import write_feedback
+from autograder.plugins.opening import open_course
+from autograder.store.deadlines import penalised_marks, store_deadlines
+from autograder.store.folders import notebook_is_whole, write_graded
+from autograder.store.gradebook import Gradebook, reading, writing
+from autograder.store.marks import Person
+from autograder.store.saving import register, save
+from autograder.store.standing import Standing, State, standings
+from autograder.terminal import printable, some_of
+
+
+def _matching(names: Iterable[str], pattern: str) -> list[str]:
+    return [name for name in names if name == pattern or fnmatchcase(name, pattern)]
+
+
+class _Step(Exporter):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.converter = kwargs["parent"]
+        self.converter.convert_notebooks = self._run
+
+    def run(self, course: Course, assignment: str) -> None:
+        raise NotImplementedError
+
+    def _run(self) -> None:
+        try:
+            course = open_course(self.config, self.converter.coursedir)
+            for assignment in _matching(course.assignments(), course.directory.assignment_id):
+                self.converter.run_pre_convert_hook()
+                self.run(course, assignment)
+                self.converter.run_post_convert_hook()
+        except (UserError, GraderFault, OSError) as error:
+            self.log.error("%s", error)
+            raise NbGraderException(str(error)) from None
+
+    def chosen(self, course: Course, gradebook: Gradebook, lesson: Lesson) -> list[Standing]:
+        """The submissions that the command names."""
+        students = {*_matching(course.submitters(lesson.assignment), course.directory.student_id)}
+        if removed := sorted(students & gradebook.removed()):
+            self.log.warning("Skipping those removed from the class: %s", some_of(removed))
+        return [s for s in standings(course, gradebook, lesson) if s.student in students]
+
+
+class ReleaseExporter(_Step):
+    def run(self, course: Course, assignment: str) -> None:
+        if (course.release / assignment).exists() and not self.converter.force:
+            self.log.info("Skipping %s, which has a release: --force replaces it.", assignment)
+        else:
+            self.log.info("Built %s and its folder.", *build(course, [assignment]))
+
+
+class GradingExporter(_Step):
+    """One student at a time, since the formgrader's server is no safe process to fork."""
+
+    def run(self, course: Course, assignment: str) -> None:
+        lesson = course.lesson(assignment)
+        with writing(course) as gradebook, contextlib.closing(Grader(course)) as grader:
+            with gradebook.transaction():
+                register(course, gradebook, lesson)
+            people = gradebook.people()
+            for standing in self.chosen(course, gradebook, lesson):
+                student = standing.student
+                if not self.converter.force and _is_graded(course, lesson, standing):
+                    self.log.info("Skipping %s, whose work has not changed.", student)
+                    continue
+                record, notebooks = grader.grade(lesson, people.get(student, Person(student)))
+                write_graded(course, assignment, student, notebooks)
+                self.converter.set_permissions(assignment, student)
+                save(course, gradebook, assignment, [record])
+                self.log.info("Graded %s for %s.", assignment, student)
+                for note in record.notes:
+                    self.log.warning("%s: %s", student, printable(note))
+                if record.cause:
+                    self.log.warning("%s NEEDS A PERSON: %s", student, printable(record.cause))
+            marks = penalised_marks(course, gradebook, assignment)
+            store_deadlines(course, gradebook, assignment, marks.values())
+
+
+class FeedbackExporter(_Step):
+    def run(self, course: Course, assignment: str) -> None:
+        lesson, ungraded = course.lesson(assignment), []
+        with course.lock(), reading(course) as gradebook:
+            for standing in self.chosen(course, gradebook, lesson):
+                if standing.record and standing.marks and _is_graded(course, lesson, standing):
+                    write_feedback(course, lesson, standing.record, standing.marks)
+                    self.converter.set_permissions(assignment, standing.student)
+                    self.log.info("Wrote the feedback on %s for %s.", assignment, standing.student)
+                else:
+                    ungraded.append(standing.student)
+        if ungraded:
+            raise UserError(f"Grade {assignment} for {some_of(ungraded)} before making feedback.")
+
+
+def _is_graded(course: Course, lesson: Lesson, standing: Standing) -> bool:
+    record = None if standing.state is State.UNGRADED else standing.record
+    return record is not None and notebook_is_whole(course, lesson, record)

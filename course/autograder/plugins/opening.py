@@ -1,0 +1,32 @@
+"""Opening the course for nbgrader, which by itself carries on where it should stop."""
+
+from pathlib import Path
+
+from nbgrader.apps.baseapp import NbGrader
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
+
+from autograder.course import CONFIG_NAME, Course, read_settings
+from autograder.errors import UserError
+from autograder.hooks import path_trouble
+
+
+def open_course(config: Config, directory: CourseDirectory) -> Course:
+    """nbgrader skips a settings file that fails to load. Reading it again says so."""
+    for folder in {Path.cwd(), Path(directory.root)}:
+        if (folder / CONFIG_NAME).is_file():
+            read_settings(folder)
+    return Course(config, directory)
+
+
+def check_running_command() -> None:
+    if not NbGrader.initialized():
+        return
+    app = NbGrader.instance()
+    try:
+        course = open_course(app.config, CourseDirectory(config=app.config))
+    except UserError as error:
+        app.fail("%s", error)
+    searches = any(word in app.name for word in ("generate", "autograde", "release-feedback"))
+    if searches and (trouble := path_trouble(course.root)):
+        app.fail("%s", trouble)
