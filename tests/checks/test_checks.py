@@ -51,7 +51,7 @@ def crashing(x):
         (lambda x: x * 1e200, compare.DIVERGED),
         (lambda x: -2 * x, compare.SIGN),
         (lambda x: 16, compare.REDUCED),
-        (lambda x: "3 5 8", compare.KIND),
+        (lambda x: {3: 5}, compare.KIND),
         (in_place, "changed one of its arguments"),
         (lambda x: typo, "a cell not yet run"),  # noqa: F821
         (crashing, ": `return np.linalg.solve(x, x)`"),

@@ -43,5 +43,12 @@ def _manifest(lesson: Lesson) -> dict[str, manifest.Entry]:
         # Symptoms on hidden inputs, and wrong answers to concept questions, stay secret.
         known = tests.symptoms(bank, exercise) if exercise.kind == "function" else []
         visible = [symptom for symptom in known if symptom["case"] == VISIBLE]
-        entries[name] = {"kind": exercise.kind, "points": exercise.points, "symptoms": visible}
+        bands = (test for test in exercise.tests if test.id.startswith(f"test-{name}-band"))
+        entries[name] = {
+            "kind": exercise.kind,
+            "title": exercise.title,
+            "points": exercise.points,
+            "band_points": sum(test.points for test in bands),
+            "symptoms": visible,
+        }
     return entries

@@ -11,6 +11,7 @@ from autograder.errors import UserError
 from autograder.grade.judge.lesson_tests import LessonTests, variable
 from autograder.hidden import SEED_VARIABLE
 from autograder.lesson import Exercise
+from linreg.checks.causes.reasoning import likely_cause
 from linreg.checks.diagnosis import diagnose
 from linreg.checks.visible import VISIBLE
 
@@ -105,7 +106,9 @@ def _mistakes_are_named(tests: LessonTests, bank: Bank, exercise: Exercise, proo
                 f"{exercise.name}: two mistakes give the same results, so {answer.text!r} "
                 f"would be told {message!r}. Add an input that tells them apart."
             )
-        elif failure.case == VISIBLE and (message or failure.slip):
+        elif failure.case == VISIBLE and (
+            message or likely_cause(failure, known, exercise.name, answer.source)
+        ):
             proof.counts["named" if message else "slip"] += 1
         else:
             proof.remarks.append(f"only hidden tests name this in {exercise.name}: {answer.text}")

@@ -4,17 +4,19 @@ import contextlib
 import copy
 import io
 import linecache
+import re
 import traceback
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 
 from linreg.checks.encoding import encode
+from linreg.checks.quoting import kind_of
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,13 @@ class CallResult:
     error_text: str = ""
     raised_in: str = ""  # the innermost of the student's own functions
     line: str = ""
+    values: str = ""  # the kinds and shapes of the variables in that line
+
+    @classmethod
+    def from_reply(cls, reply: Mapping[str, Any]) -> "CallResult":
+        """From the fields of a `CallResult` as another process, which may lie, has sent them."""
+        texts = {f.name: str(reply.get(f.name, ""))[:500] for f in fields(cls) if f.type is str}
+        return cls(reply.get("result"), bool(reply.get("changed_argument")), **texts)
 
 
 class Remote(ABC):
@@ -72,11 +81,18 @@ def _no_showing() -> Iterator[None]:
 
 def _crash(function: Callable[..., Any], error: BaseException) -> CallResult:
     notebook = getattr(function, "__globals__", None)
-    raised_in = line = ""
+    raised_in = line = values = ""
     for frame, number in traceback.walk_tb(error.__traceback__):
         if frame.f_globals is notebook:
             raised_in = frame.f_code.co_qualname.partition(".")[0]
             text = linecache.getline(frame.f_code.co_filename, number).strip()
             line = f"line {number}: `{text}`" if text else f"line {number}"
+            values = _values_in(text, {**frame.f_globals, **frame.f_locals})
     kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
-    return CallResult(error=kind, error_text=str(error)[:500], raised_in=raised_in, line=line)
+    return CallResult(None, False, kind, str(error)[:500], raised_in, line, values)
+
+
+def _values_in(line: str, variables: Mapping[str, Any]) -> str:
+    names = dict.fromkeys(re.findall(r"(?<![\w.\"'])[^\W\d]\w*", line.partition("#")[0]))
+    kinds = {name: kind_of(variables[name]) for name in names if name in variables}
+    return ", ".join([f"`{name}` is {kind}" for name, kind in kinds.items() if kind][:6])

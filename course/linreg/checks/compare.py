@@ -14,7 +14,7 @@ NOT_REDUCED = "That is an array, where a single number belongs."
 REDUCED = "That is a single number, where an array belongs."
 SHAPE = "The result has the wrong shape."
 SIGN = "The size is right and the sign is wrong."
-TRUNCATED = "The fractions are lost: an array of integers cuts off whatever is stored in it."
+TRUNCATED = "The fractions are lost, as with `//`, `int`, or storing in an array of integers."
 KIND = "The result is not the kind of value that the docstring describes."
 PARTS = "The result has the wrong number of parts."
 LABELS = "The columns are not named as the docstring describes."
@@ -60,29 +60,30 @@ def non_finite(result: Any) -> str:
     return DIVERGED if (np.abs(values) > 1e100).any() else NOT_A_NUMBER
 
 
+def close(got: Any, wanted: NDArray[np.float64], rtol: float, atol: float | None) -> bool:
+    """Whether two arrays of the same shape hold the same numbers."""
+    finite = np.isfinite(wanted)
+    # Rounding errors scale with the largest entry, so the small entries need that allowance.
+    slack = 1e-3 * rtol * np.abs(wanted[finite]).max(initial=0) if atol is None else atol
+    with np.errstate(all="ignore"):
+        near = np.abs(got - wanted) <= slack + rtol * np.abs(wanted)
+    return bool(np.where(finite, near, got == wanted).all())
+
+
 def _numbers_mismatch(
     got: NDArray[np.float64], wanted: NDArray[np.float64], rtol: float, atol: float | None
 ) -> str | None:
-    size = float(np.abs(wanted[np.isfinite(wanted)]).max(initial=0))
-    # Rounding errors scale with the largest entry, so the small entries need that allowance.
-    slack = 1e-3 * rtol * size if atol is None else atol
-
-    def matches(target: NDArray[np.float64]) -> bool:
-        with np.errstate(all="ignore"):
-            close = np.abs(got - target) <= slack + rtol * np.abs(target)
-        return bool(np.where(np.isfinite(target), close, got == target).all())
-
-    if got.shape == wanted.shape and matches(wanted):
+    if got.shape == wanted.shape and close(got, wanted, rtol, atol):
         return None
     if slip := non_finite(got):
         return slip
-    if np.abs(got).max(initial=0) > 1e12 * max(size, 1):
+    if np.abs(got).max(initial=0) > 1e12 * np.abs(wanted).max(initial=1):
         return DIVERGED
     if got.shape != wanted.shape:
         return _shape_slip(got, wanted)
-    if matches(-wanted):
+    if close(got, -wanted, rtol, atol):
         return SIGN
-    return TRUNCATED if got.any() and matches(np.trunc(wanted)) else ""
+    return TRUNCATED if got.any() and close(got, np.trunc(wanted), rtol, atol) else ""
 
 
 def _shape_slip(got: NDArray[np.float64], wanted: NDArray[np.float64]) -> str:

@@ -1,6 +1,7 @@
 """Recognising a known mistake by the results that it gives."""
 
 import math
+import re
 from collections.abc import Iterable
 from typing import Any, TypedDict
 
@@ -32,6 +33,32 @@ def diagnose(failure: Failure, known: Iterable[Symptom]) -> str:
         if candidate["case"] == failure.case and _alike(seen, candidate["results"]):
             return candidate["message"]
     return ""
+
+
+def resembled(wrong: Any, case: str, known: Iterable[Symptom]) -> str:
+    """The message of the one known mistake that gives these wrong numbers among its results."""
+    numbers = [entry for entry in sketch(wrong) if not isinstance(entry, str)]
+    if not any(math.isfinite(number) and number != round(number, 2) for number in numbers):
+        return ""  # round numbers agree by chance
+    messages = {
+        candidate["message"]
+        for candidate in known
+        if candidate["case"] == case
+        for start in range(len(candidate["results"]))
+        if _alike([*numbers], candidate["results"][start : start + len(numbers)])
+    }
+    return messages.pop() if len(messages) == 1 else ""
+
+
+def is_distinctive(values: Any) -> bool:
+    """Whether chance is unlikely to give these values, as it may a few small whole numbers."""
+    bits = 0.0
+    for entry in sketch(values):
+        if isinstance(entry, str):
+            bits += 0 if re.fullmatch(r"\(.*\)|\d+ parts", entry) else 2
+        elif math.isfinite(entry):
+            bits += 1 + math.log2(1 + abs(entry)) if entry.is_integer() else 8
+    return bits >= 13
 
 
 def sketch(value: Any) -> Sketch:

@@ -1,8 +1,39 @@
 """Why a check failed, and the results that the check saw on the way."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
+
+from linreg.checks.calls import CallResult
+
+WRONG_FORM = "The result does not have the form that the docstring describes."
+
+
+@dataclass(eq=False)
+class Example:
+    """One call that a check asks for, and what its result has to be."""
+
+    args: Sequence[Any]
+    kwargs: Mapping[str, Any]
+    files: dict[Path, bytes]  # the content of each file argument, which may be a temporary one
+    outcome: CallResult | None = None  # None if the call was not made, after an earlier crash
+    result: Any = None
+    rules: list[Callable[[Any], Any]] = field(default_factory=list)
+    expected: Any = None  # None unless there is one right result
+    rtol: float = 0
+    atol: float | None = None
+
+    @property
+    def inputs(self) -> list[Any]:
+        return [*self.args, *self.kwargs.values()]
+
+    def accepts(self, result: Any) -> bool:
+        try:
+            return result is not None and all(rule(result) for rule in self.rules)
+        except Exception:  # a rule may take the result's form for granted
+            return False
 
 
 class Failure(AssertionError):
@@ -16,6 +47,9 @@ class Failure(AssertionError):
         self.call = ""  # the call that failed, with its inputs
         self.case = ""  # the kind of input that was being tried
         self.results: list[Any] = []
+        self.example: Example | None = None  # the one that failed
+        self.examples: list[Example] = []  # all those of the check, or of the kind of input
+        self.later: list[Failure] = []  # what else a visible check found
 
     def _render_traceback_(self) -> list[str]:
         """What IPython shows in place of a traceback through this package."""
@@ -28,22 +62,28 @@ class Trial:
     def __init__(self, keep_going: bool) -> None:
         self.keep_going = keep_going
         self.results: list[Any] = []
+        self.examples: list[Example] = []
         self.failures: list[Failure] = []
+        self.halted: Failure | None = None  # why the function is not called any more
 
 
 _trials: list[Trial] = []
 
 
+def current_trial() -> Trial:
+    """Outside any trial, nothing is kept."""
+    return _trials[-1] if _trials else Trial(keep_going=False)
+
+
 def observe(result: Any) -> None:
-    if _trials:
-        _trials[-1].results.append(result)
+    current_trial().results.append(result)
 
 
 def fail(failure: Failure) -> None:
     """Report a wrong result. A visible check goes on: more results tell more mistakes apart."""
-    if not (_trials and _trials[-1].keep_going):
+    if not current_trial().keep_going:
         raise failure
-    _trials[-1].failures.append(failure)
+    current_trial().failures.append(failure)
 
 
 @contextlib.contextmanager
@@ -61,11 +101,12 @@ def trial(case: str, keep_going: bool = False) -> Iterator[None]:
     except AssertionError as error:
         current.failures.append(Failure(str(error) or "The result is not right."))
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-        slip = "The result does not have the form that the docstring describes."
-        current.failures.append(Failure(f"The check could not use the result ({error}).", slip))
+        detail = f"The check could not use the result ({error})."
+        current.failures.append(Failure(detail, WRONG_FORM))
     finally:
         _trials.pop()
     if current.failures:
-        first = current.failures[0]
-        first.case, first.results = case, current.results
+        first, *later = dict.fromkeys(current.failures)
+        first.case, first.later = case, later
+        first.results, first.examples = current.results, current.examples
         raise first

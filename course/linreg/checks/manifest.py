@@ -3,7 +3,7 @@
 import functools
 import json
 from pathlib import Path
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 from linreg.checks.diagnosis import Symptom
 
@@ -12,9 +12,9 @@ FILE_NAME = "manifest.json"
 
 class Entry(TypedDict):
     kind: str  # "function", "question" or "written"
-    title: NotRequired[str]
+    title: str
     points: float
-    band_points: NotRequired[float]  # the points that depend on how well the answer scores
+    band_points: float  # the points that depend on how well the answer scores
     symptoms: list[Symptom]
 
 

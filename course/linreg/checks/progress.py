@@ -64,8 +64,8 @@ def progress() -> None:
 def _row(name: str, entry: Entry) -> tuple[str, str, str]:
     status = WRITTEN if entry["kind"] == "written" else status_of(name).value
     points = f"up to {entry['points']:g}"
-    if bands := entry.get("band_points"):
+    if bands := entry["band_points"]:
         points = f"up to {entry['points'] - bands:g}, and 0 to {bands:g} more by its score"
         if status_of(name) in DONE:
             status = "✓ Runs; not scored here"
-    return entry.get("title", f"`{name}`"), status, points
+    return entry["title"], status, points

@@ -39,3 +39,17 @@ def quote(value: Any) -> str:
     if isinstance(value, Plot):
         return "a plot"
     return repr(value.name if isinstance(value, PurePath) else value)[:200]
+
+
+def kind_of(value: Any) -> str:
+    """What sort of data `value` is, with its shape, or "" for a function, module or model."""
+    if isinstance(value, np.ndarray):
+        entries = {"i": " of integers", "b": " of True and False", "U": " of text"}
+        return f"an array{entries.get(value.dtype.kind, '')} of shape {value.shape}"
+    if isinstance(value, pd.Series | pd.DataFrame):
+        return f"a {type(value).__name__} of shape {value.shape}"
+    if isinstance(value, list | tuple | set | dict):
+        return f"a {type(value).__name__} of length {len(value)}"
+    if value is None or isinstance(value, int | float | str | np.number | np.bool_):
+        return quote(value)
+    return ""

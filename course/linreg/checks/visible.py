@@ -3,10 +3,11 @@
 import contextlib
 import dataclasses
 import sys
+import time
 from collections.abc import Iterator
 
 from linreg.checks import standing
-from linreg.checks.diagnosis import diagnose
+from linreg.checks.causes.explaining import explain
 from linreg.checks.failures import Failure, trial
 from linreg.checks.manifest import manifest
 from linreg.checks.notices import DONE, Notice, Status, grading, show
@@ -23,13 +24,14 @@ def check(exercise: str, *, form_only: bool = False) -> contextlib.AbstractConte
 
 @contextlib.contextmanager
 def _check(exercise: str, form_only: bool, notebook: Namespace) -> Iterator[None]:
+    started = time.thread_time()
     standing.record(exercise, Status.INTERRUPTED, notebook)
     sources = sources_from(exercise, notebook)
     try:
         with limited_printing(sources), trial(VISIBLE, keep_going=True):
             yield
     except Failure as failure:
-        notice = _explain(exercise, failure)
+        notice = _disapprove(exercise, failure, notebook, started)
         if grading():
             standing.record(exercise, notice.status, notebook)
             failure.args = (repr(notice),)
@@ -52,11 +54,10 @@ def _approve(exercise: str, form_only: bool) -> Notice:
     return Notice(Status.PASSED, (text,))
 
 
-def _explain(exercise: str, failure: Failure) -> Notice:
+def _disapprove(exercise: str, failure: Failure, notebook: Namespace, started: float) -> Notice:
     if not failure.started:
         return Notice(Status.NOT_STARTED, (failure.detail,))
-    entry = manifest().get(exercise)
-    if mistake := diagnose(failure, entry["symptoms"] if entry else []):
-        return Notice(Status.WRONG, (failure.detail, f"Likely cause: {mistake}"))
-    lines = failure.detail, failure.slip, failure.call and f"The call was `{failure.call}`."
-    return Notice(Status.WRONG, tuple(filter(None, lines)))
+    if grading() and not sources_from(exercise, notebook):
+        return Notice(Status.WRONG, (str(failure),))  # the grader finds the cause itself
+    known = manifest()[exercise]["symptoms"] if exercise in manifest() else []
+    return Notice(Status.WRONG, (*explain(failure, known, exercise, notebook, started),))

@@ -12,7 +12,6 @@ from linreg.checks.calls import CallResult, Remote
 from linreg.checks.encoding import encode
 from linreg.checks.expectations import call
 
-TEXTS = ("error", "error_text", "raised_in", "line")
 Memory = dict[tuple[str, int], CallResult]
 
 
@@ -34,8 +33,5 @@ class Proxy(Remote):
         # A cell that repeats a call wants to know whether the result repeats.
         self._calls[inputs := digest(json.dumps(request))] += 1
         if (key := (inputs, self._calls[inputs])) not in self._memory:
-            reply = self._send(**request)
-            texts = {field: str(reply.get(field, ""))[:500] for field in TEXTS}
-            outcome = CallResult(reply.get("result"), bool(reply.get("changed_argument")), **texts)
-            self._memory[key] = outcome
+            self._memory[key] = CallResult.from_reply(self._send(**request))
         return self._memory[key]

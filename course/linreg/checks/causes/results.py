@@ -1,0 +1,94 @@
+"""Causes that show in the results. They hold no figure, since the inputs may be hidden ones."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from linreg.checks.causes.code import Cause, Code
+from linreg.checks.causes.forms import oddly_built, wrong_containers, wrong_kinds
+from linreg.checks.causes.numbers import Pair, loosely_related, related
+from linreg.checks.compare import as_numbers, mismatch
+from linreg.checks.diagnosis import is_distinctive, sketch
+from linreg.checks.failures import Example
+
+LARGEST = 20_000  # entries in a result that is worth the time
+ORDINALS = ("first", "second", "third", "fourth")
+
+
+def telling_results(example: Example, examples: Sequence[Example], code: Code) -> Iterator[Cause]:
+    """`example` is the one that failed."""
+    yield from map(Cause, wrong_kinds(example))
+    answered = [e for e in examples if e.result is not None and e.expected is not None]
+    if example not in answered:
+        return
+    yield from map(Cause, wrong_containers(example, answered))
+    part, pairs = _pairs(example, answered, code)
+    if pairs and is_distinctive([pair.wanted for pair in pairs]):
+        yield from (Cause(part + text) for text in related(pairs))
+
+
+def general_results(example: Example, examples: Sequence[Example], code: Code) -> Iterator[Cause]:
+    answered = [e for e in examples if e.result is not None and e.expected is not None]
+    yield from map(Cause, oddly_built(example))
+    if example not in answered:
+        return
+    part, pairs = _pairs(example, answered, code)
+    results, expected = (
+        {str(sketch(v)) for v in vs}
+        for vs in zip(*((e.result, e.expected) for e in answered), strict=True)
+    )
+    if len(results) == 1 and len(expected) > 1:
+        yield Cause("It gives the same result for different inputs.", vague=True)
+    yield from (Cause(part + text, vague=True) for text in loosely_related(pairs))
+    if part and pairs and all(pair.got.shape == pair.wanted.shape for pair in pairs):
+        yield Cause(f"{part}Look at how that part is worked out.", vague=True)
+
+
+def wrong_parts(example: Example) -> list[Any]:
+    """The wrong parts of a tuple, or else the whole result."""
+    result, expected = example.result, example.expected
+    if not (isinstance(expected, tuple) and isinstance(result, tuple | list)):
+        return [result]
+    pairs = zip(result, expected, strict=False)
+    return [a for a, b in pairs if mismatch(a, b, example.rtol, example.atol) is not None]
+
+
+def _pairs(example: Example, answered: Sequence[Example], code: Code) -> tuple[str, list[Pair]]:
+    """The numbers to compare. Of a tuple, those of its first wrong part, with words for which."""
+    words, values = "", [(e.result, e.expected) for e in answered]
+    if isinstance(example.expected, tuple):
+        count = len(example.expected)
+        sized = (tuple, list, np.ndarray)
+        if count > len(ORDINALS) or any(
+            not isinstance(v, sized) or getattr(v, "ndim", 1) == 0 or len(v) != count
+            for both in values
+            for v in both
+        ):
+            return "", []
+        wrong = [
+            i
+            for i in range(count)
+            if any(
+                mismatch(e.result[i], e.expected[i], e.rtol, e.atol) is not None for e in answered
+            )
+        ]
+        if len(wrong) > 1:
+            values = [tuple(_joined(v) for v in both) for both in values]
+        elif wrong:
+            words = f"Only the {ORDINALS[wrong[0]]} part of the result is wrong. "
+            values = [(got[wrong[0]], wanted[wrong[0]]) for got, wanted in values]
+    pairs = []
+    for e, (result, expected) in zip(answered, values, strict=True):
+        got, wanted = as_numbers(result), as_numbers(expected)
+        if got is None or wanted is None or got.size > LARGEST:
+            return "", []
+        inputs = dict(zip(code.arguments, e.args, strict=False))
+        inputs |= {name: value for name, value in e.kwargs.items() if name in code.arguments}
+        pairs.append(Pair(got, wanted, inputs, e.rtol, e.atol))
+    return (words, pairs) if any(not pair.is_right(pair.got) for pair in pairs) else ("", [])
+
+
+def _joined(parts: Any) -> Any:
+    numbers = [as_numbers(part) for part in parts]
+    return None if any(n is None for n in numbers) else np.concatenate(numbers, axis=None)  # type: ignore[arg-type]
