@@ -61,3 +61,18 @@ def _housing() -> pd.DataFrame:
 def towns() -> pd.Series:
     """A number for each tract's town. Towns that agree in every town-level column count as one."""
     return _housing().groupby(TOWN_LEVEL, sort=False).ngroup()
+
+
+def ames() -> pd.DataFrame:
+    """The 2,589 house sales in Ames, Iowa, from 2006 to 2009, with their gaps as they are."""
+    return _ames().copy()
+
+
+@functools.cache
+def _ames() -> pd.DataFrame:
+    return with_plain_text(pd.read_csv(path("ames.csv")))
+
+
+def with_plain_text(table: pd.DataFrame) -> pd.DataFrame:
+    """Text columns as type `object` in every pandas, so that grading sees what students see."""
+    return table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), object))

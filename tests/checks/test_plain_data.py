@@ -62,5 +62,6 @@ def test_anything_else_is_refused(data):
 
 def test_text_columns_keep_their_gaps_and_their_type():
     frame = pd.DataFrame({"pool": ["Gd", None, None], "fence": [None, "Wd ", "nan"], "area": 9})
-    for table in (frame, frame[1:], frame[:0]):  # after the first row, no pool is left
+    frame["pool"] = frame["pool"].astype(object)
+    for table in (frame, frame[1:], frame[:1], frame[:0]):  # a part may hold nothing but gaps
         pd.testing.assert_frame_equal(crossed(table), table)

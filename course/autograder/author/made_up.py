@@ -1,6 +1,7 @@
 """Made-up submissions, from the model solutions and the bank."""
 
 import copy
+import json
 import random
 import re
 from collections.abc import Mapping
@@ -14,6 +15,7 @@ from autograder.files import write_whole
 from autograder.lesson import Lesson
 
 WRITTEN = "A made-up student's answer would stand here, for you to mark in the formgrader."
+MODEL_ID = "made-up-student"  # where a model answer types an ID, each student types their own
 
 
 def model_answers(lesson: Lesson) -> dict[str, str]:
@@ -43,4 +45,4 @@ def filled_in(lesson: Lesson, answers: Mapping[str, str]) -> NotebookNode:
 
 def hand_in(course: Course, lesson: Lesson, student: str, notebook: NotebookNode) -> None:
     path = course.submitted(student, lesson.assignment) / lesson.path.name
-    write_whole(path, nbformat.v4.writes(notebook))
+    write_whole(path, nbformat.v4.writes(notebook).replace(MODEL_ID, json.dumps(student)[1:-1]))

@@ -115,7 +115,7 @@ def decode(data: Any) -> Any:
             return frame
         case ["text", bool(as_objects), ["list", *levels], ["array", *_] as codes]:
             texts = np.array([*map(str, levels), np.nan], object)[decode(codes)]  # a gap is -1
-            return texts if as_objects else pd.array(texts, dtype="str")
+            return pd.Index(texts, dtype=object if as_objects else "str")
         case ["series", index, name, values]:
             return pd.Series(decode(values), index=decode(index), name=decode(name))
         case ["generator", state]:
