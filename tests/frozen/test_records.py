@@ -33,14 +33,14 @@ def test_a_record_of_format_2_opens(course):
 
 
 MARKING_2 = """{"format": 2, "questions": {"why_ones": {"shares": {"0a1b2c3d": 0.25},
-"comments": ["Say why."], "ticks": {"a": ["y", ["0a1b2c3d"]]}}}}"""
+"comments": ["Say why."], "ticks": {"a": ["y", {"0a1b2c3d": 0.5}]}}}}"""
 
 
 def test_a_marking_record_of_format_2_opens(course):
     write_whole(course.records / f"{tiny.ASSIGNMENT}.marking.json", MARKING_2)
     found = read_marking(course, tiny.ASSIGNMENT)["why_ones"]
     assert (found.shares, found.comments) == ({"0a1b2c3d": 0.25}, ["Say why."])
-    assert [*found.ticks["a"]] == ["y", ["0a1b2c3d"]]
+    assert [*found.ticks["a"]] == ["y", {"0a1b2c3d": 0.5}]
 
 
 @pytest.mark.parametrize(

@@ -112,8 +112,8 @@ class MarkingRecord:
     # The lines whose points a marker has changed, each as a share of the question's points.
     shares: dict[str, float] = field(default_factory=dict)
     comments: list[str] = field(default_factory=list)  # to use again
-    # By student: the digest of the answer, and the lines that were ticked for it.
-    ticks: dict[str, tuple[str, list[str]]] = field(default_factory=dict)
+    # By student: the digest of the answer, and the part of each ticked line that it earned.
+    ticks: dict[str, tuple[str, dict[str, float]]] = field(default_factory=dict)
 
 
 @dataclass

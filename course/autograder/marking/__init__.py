@@ -1,0 +1,1 @@
+"""Marking by hand: one page, which is either served or handed out as a file."""

@@ -1,0 +1,78 @@
+"""A written question as a marker needs it: its rubric, and the code that it is about."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from autograder.files import digest
+from autograder.lesson import Exercise, Lesson
+
+Ticks = Mapping[str, float]  # by rubric line: the part of it that was earned, up to 1
+
+_SECRET = re.compile(r"BEGIN (?:SOLUTION|MARK SCHEME).*\n((?s:.*?))^.*END (?:SOL|MARK)", re.M)
+_HEADING = re.compile(r"^\*\*Rubric.*?\*\*", re.M)
+_SAMPLE = re.compile(r"^(?=\W*Sample answer)", re.M)
+_LINE = re.compile(r"^(?:# *)?[-*] +(\d+(?:\.\d+)?)(?: points?)?: +(.+(?:\n +\S.*)*)\n?", re.M)
+_ABOUT_CODE = re.compile(r"\b(your|student's) (own )?(code|function|model|features)", re.I)
+
+
+@dataclass(frozen=True)
+class Line:
+    criterion: str  # Markdown
+    share: float  # of the question's points, so that it follows when they change
+
+
+@dataclass(frozen=True)
+class Rubric:
+    points: float
+    # By a digest of the criterion: ticks do not pass to a line that has come to mean another thing.
+    lines: dict[str, Line]
+    guidance: str  # Markdown: whatever else the source has for markers, such as a sample answer
+
+    def line_points(self, changed: Mapping[str, float]) -> dict[str, float]:
+        """`changed` has the shares that markers have set."""
+        return {k: changed.get(k, line.share) * self.points for k, line in self.lines.items()}
+
+    def score(self, ticks: Ticks, changed: Mapping[str, float]) -> float | None:
+        """None unless there are ticks, and all are for lines of this rubric."""
+        points = self.line_points(changed)
+        if not ticks or not ticks.keys() <= points.keys():
+            return None
+        return min(self.points, round(sum(points[k] * part for k, part in ticks.items()), 2))
+
+
+def written_exercises(lesson: Lesson) -> dict[str, Exercise]:
+    return {name: e for name, e in lesson.exercises.items() if e.kind == "written"}
+
+
+def read_rubric(lesson: Lesson, exercise: Exercise) -> Rubric:
+    secrets = "\n".join(_SECRET.findall(exercise.solution))
+    if not secrets and exercise.solution != exercise.stub:
+        secrets = exercise.solution
+    scheme, *sample = _SAMPLE.split(secrets, maxsplit=1)
+    found = [(float(points), " ".join(text.split())) for points, text in _LINE.findall(scheme)]
+    lines: dict[str, Line] = {}
+    if total := sum(points for points, _ in found):
+        scheme = _LINE.sub("", scheme)
+        for place, (points, criterion) in enumerate(found):
+            repeats = sum(earlier == criterion for _, earlier in found[:place])
+            lines[digest(criterion, str(repeats))[:8]] = Line(criterion, points / total)
+    guidance = "\n".join([_HEADING.sub("", scheme), *sample]).strip()
+    [source] = (each for each in lesson.notebooks if each.name == exercise.notebook)
+    if source.whole.cells[exercise.position].cell_type == "code":
+        guidance = f"````\n{exercise.solution}\n````"
+    return Rubric(exercise.points, lines, guidance)
+
+
+def related_code(lesson: Lesson, exercise: Exercise) -> list[str]:
+    """The exercises that the question names in backticks. If it speaks of the student's code
+    and names none, they are the last section's worth of functions above it."""
+    functions = [e for e in lesson.coded if e.kind != "question"]
+    quoted = re.findall(r"`(\w+)(?:\([^`]*\))?`", exercise.task)
+    if named := [e.name for e in functions if e.name in quoted]:
+        return named
+    if not _ABOUT_CODE.search(exercise.task + exercise.solution):
+        return []
+    order = [*lesson.exercises]
+    above = [e for e in functions if order.index(e.name) < order.index(exercise.name)]
+    return [e.name for e in above if e.section == above[-1].section]

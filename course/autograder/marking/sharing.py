@@ -1,0 +1,52 @@
+"""Copies of the marking page for assistants, each with its share of the unmarked answers."""
+
+import json
+import os
+
+from autograder.errors import UserError
+from autograder.files import digest, write_whole
+from autograder.marking.desk import Desk, Json
+from autograder.marking.page import marking_page
+
+
+def share(desk: Desk, copies: int) -> str:
+    """Write the copies, and say what is in each."""
+    outline = desk.outline()
+    # Question after question, so that each is marked by as few people as can be.
+    piles = [(q, rows) for q in outline["questions"] for rows in _unmarked(desk, q)]
+    if len(piles) < copies:
+        raise UserError(
+            f"{desk.assignment} has {len(piles):,} different answers left to mark, "
+            f"which is too few to share among {copies:,}."
+        )
+    lines = []
+    for number in range(1, copies + 1):
+        own = piles[len(piles) * (number - 1) // copies : len(piles) * number // copies]
+        name = f"{desk.assignment}-share-{number}-of-{copies}"
+        path = desk.course.root / "reports" / f"{name}.html"
+        write_whole(path, marking_page(_copy(desk, outline, own) | {"name": name}))
+        titles = ", ".join(dict.fromkeys(question["title"] for question, _ in own))
+        lines.append(f"{os.path.relpath(path)}: {len(own):,} to mark in {titles}")
+    merge = f"`linreg-course mark {desk.assignment} --merge FILE...`"
+    return "\n".join([*lines, f"Send each assistant one. {merge} takes in what they send back."])
+
+
+def _unmarked(desk: Desk, question: Json) -> list[list[Json]]:
+    """The rows, with identical answers in one pile and similar piles together."""
+    rows, piles = {row["student"]: row for row in question["rows"]}, dict[str, list[Json]]()
+    for student in desk.order(question["name"]):
+        if (row := rows[student])["mark"]["score"] is None:
+            piles.setdefault(row["twins"], []).append(row)
+    return [*piles.values()]
+
+
+def _copy(desk: Desk, outline: Json, piles: list[tuple[Json, list[Json]]]) -> Json:
+    questions: dict[str, Json] = {}
+    for question, rows in piles:
+        questions.setdefault(question["name"], question | {"rows": []})["rows"] += rows
+    work = {
+        name: {row["student"]: desk.work(name, row["student"]) for row in question["rows"]}
+        for name, question in questions.items()
+    }
+    outline = outline | {"questions": [*questions.values()], "flags": [], "ungraded": 0}
+    return {"outline": outline, "work": work, "id": digest(json.dumps(outline))}

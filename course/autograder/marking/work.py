@@ -1,0 +1,90 @@
+"""A student's work as HTML for the marking page."""
+
+import html
+import re
+from collections.abc import Callable
+from typing import Any
+
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from autograder.course import Course
+from autograder.errors import UserError
+from autograder.lesson import Exercise, Lesson
+from autograder.marking.questions import related_code
+from autograder.store.folders import WORK, notebook_is_whole, own_cells
+from autograder.store.marks import Person
+from autograder.store.records import Record
+
+Cell = dict[str, Any]
+_FORMATTER, _LEXER = HtmlFormatter(), PythonLexer()
+
+
+def recorded_cells(course: Course, lesson: Lesson, record: Record) -> list[Cell]:
+    """The cells that `record` is about. `grade` writes a notebook a moment before its record."""
+    try:
+        cells = own_cells(course, lesson, record.student)
+        if notebook_is_whole(course, lesson, record):
+            return cells
+    except (FileNotFoundError, ValueError):
+        pass
+    raise UserError(
+        "This notebook is being graded again, or its graded copy has changed. "
+        f"If it does not appear in a moment, run `linreg-course grade {lesson.assignment}`."
+    )
+
+
+def labelled(cells: list[Cell], *names: str) -> list[Cell]:
+    return [cell for cell in cells if cell["metadata"][WORK] in names]
+
+
+def answer_text(cells: list[Cell], exercise: Exercise) -> str:
+    """As stored: HTML or code. It is empty if the answer is not in a cell of its own."""
+    return "".join("".join(cell["source"]) for cell in labelled(cells, exercise.name))
+
+
+def shown_answer(
+    lesson: Lesson, exercise: Exercise, cells: list[Cell], person: Person
+) -> dict[str, Any]:
+    hide = _name_hider(person)
+    answer = labelled(cells, exercise.name)
+    # A task has no cell of its own, and a lesson's answer may have been typed anywhere.
+    elsewhere = cells if lesson.plain else labelled(cells, "")
+    return {
+        "found": bool(answer),
+        "html": cells_html(answer or elsewhere, hide),
+        "code": cells_html(labelled(cells, *related_code(lesson, exercise)), hide),
+    }
+
+
+def cells_html(cells: list[Cell], hide: Callable[[str], str] = str) -> str:
+    parts = []
+    for cell in cells:
+        source = "".join(cell["source"])
+        if cell["cell_type"] == "code":
+            parts.append(highlight(hide(source), _LEXER, _FORMATTER))
+        else:  # A student's Markdown is stored as sanitised HTML.
+            parts.append(re.sub(r"(?<=>)[^<]+", lambda text: _hidden_in(text[0], hide), source))
+        for output in cell.get("outputs", []):
+            if picture := output.get("data", {}).get("image/png"):
+                address = html.escape(f"data:image/png;base64,{picture}")
+                parts.append(f'<img alt="A figure from this cell" src="{address}">')
+            elif text := "".join(output.get("text", "")):
+                parts.append(f'<pre class="output">{html.escape(hide(text))}</pre>')
+    return "".join(parts)
+
+
+def _hidden_in(escaped: str, hide: Callable[[str], str]) -> str:
+    return html.escape(hide(html.unescape(escaped)), quote=False)
+
+
+def _name_hider(person: Person) -> Callable[[str], str]:
+    """Hides what students sign their work with. Very short names and IDs are left, and a lone
+    name counts only with its capital, since these are more often the answer's own words."""
+    anyhow = [text for text in person.identifiers if len(text) > 3]
+    anyhow += [person.name] * (" " in person.name)
+    patterns = [f"(?i:{re.escape(text)})" for text in sorted(anyhow, key=len, reverse=True)]
+    patterns += [re.escape(part) for part in person.name.split() if len(part) > 2]
+    signature = re.compile(rf"(?<!\w)({'|'.join(patterns)})(?!\w)")
+    return lambda text: signature.sub("[name]", text) if patterns else text
