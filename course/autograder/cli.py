@@ -88,12 +88,54 @@ def demo(folder: Path) -> None:
 @click.option("--roster", metavar="SHEET.csv", type=PATH, help=f"The class list: {SHEET}.")
 def import_(assignment: str, download: Path, roster: Path | None) -> None:
     """Take in an LMS's download, or a folder for each student."""
-    from autograder.lms.import_summary import import_summary, write_file_list
+    from autograder.lms.import_summary import report_import
     from autograder.lms.importing import import_download
 
     course, (name,) = _chosen(assignment)
-    done = import_download(course, name, download, roster)
-    print(import_summary(course, done, write_file_list(course, done)))
+    print(report_import(course, import_download(course, name, download, roster)))
+
+
+@commands.command()
+@click.argument("assignment")
+@click.argument("student")
+@click.argument("attempt", required=False)
+def restore(assignment: str, student: str, attempt: str | None) -> None:
+    """Make an earlier imported attempt the one that counts.
+
+    If there are several, it lists them. Importing the same download again does not undo this.
+    """
+    from autograder.lms.restoring import restore
+
+    course, (name,) = _chosen(assignment)
+    print(restore(course, name, student, attempt))
+
+
+@commands.command()
+@click.argument("assignment")
+@click.argument("student")
+@click.argument("date", nargs=-1)
+@click.option("--undo", is_flag=True, help="Take the extension back.")
+def extend(assignment: str, student: str, date: tuple[str, ...], undo: bool) -> None:
+    """Give a student until DATE, such as 2030-02-04 17:00."""
+    from autograder.lms.extending import extend
+
+    if bool(date) == undo:
+        raise click.UsageError("Give either a DATE or --undo.")
+    course, (name,) = _chosen(assignment)
+    print(extend(course, name, student, None if undo else " ".join(date)))
+
+
+@commands.command()
+@click.argument("student")
+@click.option("--undo", is_flag=True, help="Put the student back.")
+def remove(student: str, undo: bool) -> None:
+    """Take a student who dropped out of the class. Their files and marks are kept."""
+    from autograder.store.removal import remove_student
+    from autograder.terminal import printable
+
+    person = remove_student(_chosen(None)[0], student, undo)
+    done = "is back in the class" if undo else "is out of the class. Add --undo to put them back"
+    print(printable(f"{person} {done}."))
 
 
 @commands.command()
@@ -133,13 +175,13 @@ def report(assignment: str, output: Path | None) -> None:
 
 
 @commands.command()
-@click.argument("assignment")
+@click.argument("assignment", required=False)
 @click.option("--into", metavar="GRADEBOOK.csv", type=PATH, help=f"The sheet to fill: {SHEET}.")
 @click.option("--output", metavar="UPLOAD.csv", type=PATH, help="The file to write.")
 @click.option("--column", help="The column to fill: its heading, part of it, or its ID.")
 @click.option("--allow-ungraded", is_flag=True, help="Export while answers wait for a person.")
 def export(
-    assignment: str,
+    assignment: str | None,
     into: Path | None,
     output: Path | None,
     column: str | None,
@@ -148,12 +190,18 @@ def export(
     """Write the marks and pack the feedback.
 
     With --into it writes ASSIGNMENT-upload.csv, and otherwise a table of marks by exercise,
-    ASSIGNMENT-marks.csv. A flagged submission gets no mark.
+    ASSIGNMENT-marks.csv. Without an assignment it writes marks.csv, with every assignment's mark
+    and the total. A flagged submission gets no mark.
     """
-    from autograder.lms.exporting import export, export_summary
+    from autograder.lms.exporting import export, export_term
 
-    course, (name,) = _chosen(assignment)
-    print(export_summary(export(course, name, into, output, column, allow_ungraded)))
+    if not assignment and (into or column):
+        raise click.UsageError("--into and --column fill one assignment's column: name it.")
+    course, names = _chosen(assignment)
+    if assignment:
+        print(export(course, names[0], into, output, column, allow_ungraded))
+    else:
+        print(export_term(course, output, allow_ungraded))
 
 
 def _prepare_process() -> None:

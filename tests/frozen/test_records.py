@@ -4,7 +4,16 @@ import pytest
 
 import tiny
 from autograder.files import write_whole
-from autograder.store.records import Outcome, Withdrawn, read_marking
+from autograder.lms.unpacking import FileOutcome
+from autograder.store.records import (
+    ClassList,
+    Outcome,
+    Withdrawn,
+    read_class_list,
+    read_extensions,
+    read_imported,
+    read_marking,
+)
 from classwork import record_of
 
 RECORD_1 = """{"format": 1, "student": "a", "stamp": "s", "fingerprint": "f", "tests": "t",
@@ -67,3 +76,23 @@ def test_a_newer_or_damaged_record_gets_one_sentence(graded_course, cli, name, a
 def test_a_newer_course_folder_is_refused(course, cli):
     (course.root / "nbgrader_config.json").write_text('{"LinregCourse": {"format": 99}}')
     assert "has format 99" in cli("build", status=1)
+
+
+def test_the_records_of_imports_and_the_class_open(course):
+    samples = {
+        "imports/01-tiny/a/current.json": """{"format": 2, "system": "Canvas", "content": "c",
+        "order": "9", "time": "", "return_to": "a_1_9_", "earlier": ["e"], "late": true,
+        "set_aside": "undated-1", "listing": "l",
+        "outcomes": [["a_1_9_x.ipynb", "taken", "a notebook", "01-tiny", false]]}""",
+        "roster/class.json": '{"format": 2, "removed": ["a"], "deleted": ["b"], "enrolled": ["a"]}',
+        "roster/01-tiny.extensions.json": """{"format": 2, "until": {"a": "2030-02-04T23:59:00"},
+        "unread": {"b": "A status."}}""",
+    }
+    for name, text in samples.items():
+        write_whole(course.records / name, text)
+    imported = read_imported(course, "a", tiny.ASSIGNMENT)
+    assert (imported.late, imported.set_aside) == (True, "undated-1")
+    assert FileOutcome(*imported.outcomes[0]).assignment == "01-tiny"
+    assert read_class_list(course) == ClassList(["a"], ["b"], ["a"])
+    stored = read_extensions(course, tiny.ASSIGNMENT)
+    assert (stored.until, stored.unread) == ({"a": "2030-02-04T23:59:00"}, {"b": "A status."})

@@ -1,3 +1,4 @@
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import tiny
 from autograder.lms.roster import rename
 from autograder.store.gradebook import writing
 from autograder.store.marks import Person
-from classwork import configure, mark_by_hand, nbgraders_gradebook
+from classwork import configure, contents, mark_by_hand, nbgraders_gradebook
 
 
 def pages(path):
@@ -110,4 +111,43 @@ def test_mistakes_on_the_command_line(course, cli):
     assert "no file" in cli("export", A, "--into", "absent.csv", status=1)
     assert "overwrite" in cli("export", A, "--into", into, "--output", into, status=1)
     assert "is a folder" in cli("export", A, "--output", ".", status=1)
+    assert "name it" in cli("export", "--into", into, status=2)
+    assert "Nothing has been graded" in cli("export", status=1)
     assert "add --into" in cli("export", A, "--column", "Tiny", status=1)
+
+
+def test_no_output_lands_on_a_file_that_the_course_keeps(graded_course, cli, tmp_path):
+    (tmp_path / "door").symlink_to(graded_course.root)
+    (tmp_path / "alias.csv").symlink_to(graded_course.root / "gradebook.db")
+    (tmp_path / "twin.csv").hardlink_to(graded_course.root / "gradebook.db")
+    (tmp_path / "up-feedback.zip").symlink_to(graded_course.release / f"{A}.zip")
+    before = contents(graded_course.root)
+    for output in (
+        *("gradebook.db", "GradeBook.DB", "gradebook.db-journal", "nbgrader_config.py"),
+        *(f"source/{A}/tiny.ipynb", "Records/new.csv", "data/x.csv", "reports/../.gitignore"),
+        *("../door/gradebook.db", "../alias.csv", "../twin.csv", "../up.csv"),
+    ):
+        assert "would overwrite" in cli("export", A, "--output", output, status=1)
+    assert "would overwrite" in cli("export", "--output", "gradebook.db", status=1)
+    page = f"feedback/right/{A}/tiny.html"
+    assert "would overwrite" in cli("report", A, "--output", page, status=1)
+    assert contents(graded_course.root) == before
+
+
+def test_the_terms_marks(graded_course, cli, lesson):
+    for name in ("02-again", "03-later"):
+        shutil.copytree(graded_course.source / A, graded_course.source / name)
+    shutil.copytree(
+        graded_course.submitted("partly", A), graded_course.submitted("right", "02-again")
+    )
+    assert "run `linreg-course grade 02-again`" in cli("export", "--allow-ungraded", status=1)
+    cli("grade", "02")
+    assert "waiting for manual marks" in cli("export", status=1)
+    cli("export", "--allow-ungraded")
+    assert [[row[0], *row[4:]] for row in rows_of("marks.csv")] == [
+        ["student", A, "02-again", "03-later", "total", "max_total"],
+        ["blank", "0.0", "", "", "0.0", "200.0"],
+        ["broken", "", "", "", "", "200.0"],
+        ["partly", "50.0", "", "", "50.0", "200.0"],
+        ["right", "80.0", "50.0", "", "130.0", "200.0"],
+    ]

@@ -13,20 +13,31 @@ from autograder.store.marks import Person
 
 SHEETS = {
     "Canvas": "Student,ID,SIS User ID,Section,Quiz (8),Tiny (9)\n,,,,,Manual Posting\n"
-    '    Points Possible,,,,5.00,10.00\n"A, B",41,007,A,3.50,{}\n"C, D",42,41,A,,\n',
-    "Canvas, large": 'Student,ID,Section,Tiny (9)\nPoints Possible,,,"1,000.00"\nA,41,A,{large}\n',
+    '    Points Possible,,,,5.00,10.00\n"A, B",41,007,A,3.50,\n"C, D",42,41,A,,\n',
+    "Canvas, large": 'Student,ID,Section,Tiny (9)\nPoints Possible,,,"1,000.00"\nA,41,A,\n',
     "Blackboard": '"Last Name","Username","Tiny [Total Pts: 10 Score] |7",'
-    '"Tiny total [Total Pts: up to 10 Score] |8"\r\n"=A","41","{}",""\r\n',
+    '"Tiny total [Total Pts: up to 10 Score] |8"\r\n"=A","41","",""\r\n',
     "Brightspace": "OrgDefinedId,Username,Tiny Points Grade <Numeric MaxPoints:10 Weight:5>,"
-    "End-of-Line Indicator\r\n#007,#41,{},#\r\n",
+    "Quiz Points Grade,End-of-Line Indicator\r\n#007,#41,,3,#\r\n#008,#42,5,,#\r\n",
     "Excel": "\ufeffsep=;\r\nMy class;;\r\n;;\r\nSTUDENT;id;A TINY LESSON (9)\r\n"
-    "points possible;;10,00\r\n;;\r\n\r\nA;0041;{comma}\r\n",
-    "Canvas, no names": "ID,Tiny (9)\n,10\n41,{}\n",
-    "no maximum": "username,Homework 1\n41,{whole}\n",
+    "points possible;;10,00\r\n;;\r\n\r\nA;0041;\r\n",
+    "Canvas, no names": "ID,Tiny (9)\n,10\n41,\n",
+    "no maximum": "username,Grade\n41.0,\n",
     "Moodle gradebook": "First name,ID number,Assignment: Tiny (Real),Course total (Real)\n"
-    "A,41,{whole},-\n",
+    "A,41,,-\n",
 }
-MARKS = {"large": "725", "comma": "7,25", "whole": "72.5"}
+UPLOADS = {
+    "Canvas": "Student,ID,SIS User ID,Section,Tiny (9)\n    Points Possible,,,,10.00\n"
+    '"A, B",41,007,A,7.25\n',
+    "Canvas, large": 'Student,ID,Section,Tiny (9)\nPoints Possible,,,"1,000.00"\nA,41,A,725\n',
+    "Blackboard": '"Last Name","Username","Tiny [Total Pts: 10 Score] |7"\r\n"=A","41","7.25"\r\n',
+    "Brightspace": "OrgDefinedId,Username,Tiny Points Grade <Numeric MaxPoints:10 Weight:5>,"
+    "End-of-Line Indicator\r\n#007,#41,7.25,#\r\n",
+    "Excel": "\ufeffSTUDENT;id;A TINY LESSON (9)\r\npoints possible;;10,00\r\nA;0041;7,25\r\n",
+    "Canvas, no names": "ID,Tiny (9)\n,10\n41,7.25\n",
+    "no maximum": "username,Grade\n41,72.5\n",
+    "Moodle gradebook": "First name,ID number,Assignment: Tiny (Real)\nA,41,72.5\n",
+}
 
 
 @pytest.fixture
@@ -34,22 +45,21 @@ def filled(tmp_path, lesson):
     def run(text, scores=None, column=None, encoding="utf-8"):
         (tmp_path / "sheet.csv").write_bytes(text.encode(encoding))
         sheet = Sheet(tmp_path / "sheet.csv", A)
-        remarks = fill(sheet, lesson, scores or {Person("41"): 72.5}, {}, column).remarks
-        ids = {remark: [person.id for person in people] for remark, people in remarks.items()}
-        return sheet.table.to_bytes().decode(encoding), ids
+        done = fill(sheet, lesson, scores or {Person("41"): 72.5}, {}, column)
+        ids = {remark: [person.id for person in people] for remark, people in done.remarks.items()}
+        return done.upload.decode(encoding), ids
 
     return run
 
 
 @pytest.mark.parametrize("system", SHEETS)
-def test_one_cell_changes_and_no_other_byte(filled, system):
-    before = SHEETS[system].format("", **dict.fromkeys(MARKS, ""))
-    assert filled(before)[0] == SHEETS[system].format("7.25", **MARKS)
+def test_the_upload_holds_no_other_column_and_nobody_without_a_mark(filled, system):
+    assert filled(SHEETS[system])[0] == UPLOADS[system]
 
 
 def test_blackboards_tab_delimited_utf16(filled):
-    text = SHEETS["Blackboard"].replace(",", "\t")
-    assert filled(text.format("Needs Grading"), encoding="utf-16")[0] == text.format("7.25")
+    sheet, upload = (texts["Blackboard"].replace(",", "\t") for texts in (SHEETS, UPLOADS))
+    assert filled(sheet, encoding="utf-16")[0] == upload
 
 
 @pytest.mark.parametrize(
@@ -70,7 +80,7 @@ def test_those_without_a_mark_are_left_alone_and_listed(filled):
     text = "ID,SIS User ID,Tiny (9)\n1,,{}\n2,,EX\n3,,\n4,,55\n5,6,33\n7,,{}\n"
     scores = {"1": 0, "2": 50, "3": None, "4": None, "6": 90, "7": 20}
     after, remarks = filled(text.format("", "10"), {Person(k): v for k, v in scores.items()})
-    assert after == text.format("0", "20")
+    assert after == "ID,SIS User ID,Tiny (9)\n1,,0\n7,,20\n"
     assert sorted(remarks.values()) == [["2"], ["4"], ["5"], ["6"], ["7"]]
     assert remarks["NOT ON THE SHEET, so their marks are not in it"] == ["6"]
 
@@ -80,14 +90,15 @@ def test_an_ambiguous_column_is_shown_and_can_be_picked(filled):
     with pytest.raises(UserError, match=r"--column: 'Tiny \(8\)', 'Tiny resit \(9\)'\."):
         filled(text.format(""))
     for column in ("9", "RESIT", "Tiny resit (9)"):
-        assert filled(text.format(""), column=column)[0] == text.format("72.5")
+        assert filled(text.format(""), column=column)[0] == "ID,Tiny resit (9)\n41,72.5\n"
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("ID,Midterm (8)\n41,50\n", "no columns that fit"),
-        ("ID,Homework 2 (8)\n41,\n", "no columns that fit"),
+        ("ID,Midterm exam (5)\n41,\n", "pick one with --column: 'Midterm exam"),
+        ("ID,Quiz 1 (8)\n41,\n", "no columns that fit"),
         ("ID,Section\n41,A\n", "no column for marks"),
         ("Name,Tiny\nA,\n", "identifies students"),
         ("", "identifies students"),

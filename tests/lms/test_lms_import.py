@@ -7,13 +7,14 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from babel.dates import format_datetime
 from downloading import A, download, handed_in, people_of, rows_of, work, zipped
 
 import tiny
 from autograder.lms import archives, unpacking
-from autograder.lms.times import local_time
+from autograder.lms.times import LANGUAGES, local_time
 from autograder.store.folders import submitted_at
-from classwork import configure, contents
+from classwork import add, configure, contents, solved
 
 NAME = "Tëst O'Stüdent"
 ATTEMPT = "Week_1_t_est_attempt_2030-02-01"
@@ -77,7 +78,6 @@ def test_every_file_is_accounted_for_and_importing_twice_changes_nothing(course,
     inner |= {f"{A}/tiny.ipynb": work(lesson), f"{A}/.ipynb_checkpoints/tiny.ipynb": b"{}"}
     files = {
         "one_1_10_work.zip": zipped(inner),
-        "two_2_11_tiny.ipynb": work(lesson, "first"),
         "two_LATE_2_12_tiny-1.ipynb": work(lesson, "second"),
         "three_3_13_=\x1b[2J.pdf": b"%PDF",
         "__MACOSX/._two_2_11_tiny.ipynb": b"",
@@ -86,10 +86,9 @@ def test_every_file_is_accounted_for_and_importing_twice_changes_nothing(course,
     printed = cli("import", A, download(files))
     fates = {row[0]: row[2] for row in rows_of(f"reports/{A}-import.csv")[1:]}
     assert fates.keys() == {*files, *(f"one_1_10_work.zip/{name}" for name in inner)}
-    assert [fates[name] for name in files] == ["taken", "superseded", "taken", *["left"] * 3]
+    assert [fates[name] for name in files] == ["taken", "taken", *["left"] * 3]
     assert handed_in(course, "1") == {f"unzipped work/{A}/tiny.ipynb": work(lesson)}
     assert handed_in(course, "2") == {"tiny-1.ipynb": work(lesson, "second")}
-    assert kept(course) == {work(lesson, "first")}
     assert "will flag them: 3 (three)" in printed and "how late: 2 (two)" in printed
     assert "No time of submission for 3" in printed and "\x1b" not in printed
     before = contents(course.root)
@@ -177,6 +176,32 @@ def test_local_times(text, expected):
     assert local_time(text) == expected
 
 
+@pytest.mark.parametrize("language", [*LANGUAGES, "pt_PT", "es_MX"])
+def test_every_month_is_read_in_every_language(language):
+    for time in (datetime(2030, month, 5, 21, 35) for month in range(1, 13)):
+        for form in ("EEEE, d MMMM y, HH:mm", "EEE d MMM y, HH:mm", "d LLLL y, HH:mm"):
+            assert local_time(format_datetime(time, form, locale=language)) == time
+
+
+def test_a_standalone_notebook_is_taken(course, cli, lesson):
+    notebook = add(solved(lesson), f"bundle = {'x' * 600_000!r}")
+    files = {f"t_1_10_{A}-standalone.ipynb": json.dumps(notebook)}
+    assert "Taken, a notebook: 1" in cli("import", A, download(files))
+
+
+def test_a_download_is_unpacked_again_only_where_it_has_changed(course, cli, lesson, monkeypatch):
+    files = {f"t{n}/tiny.ipynb": work(lesson, "a") for n in (1, 2)}
+    cli("import", A, download(files))
+    copied, copy_to = [], archives.Entry.copy_to
+    monkeypatch.setattr(archives.Entry, "copy_to", lambda e, to: [copied.append(e), copy_to(e, to)])
+    same_size = work(lesson, "b")
+    cli("import", A, download(files | {"t2/tiny.ipynb": same_size}))
+    assert [entry.name for entry in copied] == ["t2/tiny.ipynb"]
+    assert handed_in(course, "t2") == {"tiny.ipynb": same_size}
+    shutil.rmtree(course.submitted("t1", A))
+    assert "1 new" in cli("import", A, download({"t1/tiny.ipynb": work(lesson, "a")}))
+
+
 def test_notebooks_of_another_assignment(course, cli, lesson):
     other = nbformat.v4.new_notebook(cells=[tiny.answer_cell("mae", "def mae():", "return 1")])
     (course.source / "02-other").mkdir()
@@ -204,6 +229,11 @@ def link(name):
         ({link("t2/x.ipynb"): "../t1/tiny.ipynb"}, "is a link"),
         ({"t2/" * 40 + "x": ""}, "nested more than"),
         ({"t*/x.ipynb": ""}, "cannot be a student's ID"),
+        ({"学" * 100 + "/x.ipynb": ""}, "longer than 200 bytes"),
+        ({"T1/x.ipynb": ""}, "one student or two"),
+        ({"103/x.ipynb": "", "103.0/x.ipynb": ""}, "name one student"),
+        ({"submission_880/x.ipynb": ""}, "Gradescope"),
+        ({"submission_metadata.yml": ""}, "Gradescope"),
     ],
 )
 def test_an_unsafe_download_is_refused_whole(course, cli, lesson, files, cause):

@@ -1,10 +1,15 @@
 import shutil
 from datetime import datetime
 
+import pytest
 from downloading import WORKSHEET, A, download, handed_in, people_of, sheet, work
 
+from autograder.lms.filling import fill
+from autograder.lms.sheets import Sheet
+from autograder.store.extensions import stored_extensions
 from autograder.store.folders import submitted_at
 from autograder.store.marks import Person
+from autograder.store.records import read_aliases
 from classwork import configure
 
 CANVAS = [
@@ -101,3 +106,50 @@ def test_a_name_cannot_become_a_tag_in_the_formgrader(course, cli, lesson):
     roster = sheet(*CANVAS[:2], '"<script>alert(1)</script>, Tëst",41,0042,test1,A,')
     cli("import", A, download({"41/tiny.ipynb": work(lesson)}), "--roster", roster)
     assert people_of(course)["41"].last_name == "‹script>alert(1)‹/script>"
+
+
+def test_ids_that_a_spreadsheet_has_made_decimal(course, cli, lesson):
+    roster = sheet("Student,ID", "One,103.0", "Two,104.0")
+    cli("import", A, download({"one_103_9_tiny.ipynb": work(lesson)}), "--roster", roster)
+    assert people_of(course).keys() == {"103", "104"}
+
+
+def test_an_id_too_long_for_a_file_refuses_the_whole_import(course, cli, lesson):
+    roster = sheet(WORKSHEET, f"Participant 7,,{'学' * 100}@example.org,,,100,-,-")
+    assert "longer than" in cli("import", A, moodle(lesson, [7]), "--roster", roster, status=1)
+    assert course.submitters(A) == [] and people_of(course) == {}
+
+
+MOODLE_ABROAD = {
+    "Brazil": (
+        'Identificador,"Nome completo","Endereço de email",Status,Nota,"Nota máxima",'
+        '"Nota pode ser alterada","Última modificação (envio)","Última modificação (nota)"',
+        'Participante7,Tëst OStüdent,t@example.org,{},,"20,00",Sim,"{}",-',
+        "sexta-feira, {} set. 2030, 21:35",
+    ),
+    "Portugal": (
+        'Identificador,"Nome completo","Endereço de e-mail",Estado,Avaliação,"Nota máxima",'
+        '"Última atualização (submissão)"',
+        'Participante 7,Tëst OStüdent,t@example.org,{},,"20,00","{}"',
+        "sexta-feira, {} de setembro de 2030 às 21:35",
+    ),
+    "Catalonia": (
+        'Identificador,"Nom complet","Adreça electrònica",Estat,Qualificació,'
+        '"Qualificació màxima","Darrera modificació (tramesa)"',
+        'Participant 7,Tëst OStüdent,t@example.org,{},,"20,00","{}"',
+        "divendres, {} de setembre 2030, 21:35",
+    ),
+}
+
+
+@pytest.mark.parametrize("country", MOODLE_ABROAD)
+def test_moodle_in_other_languages(course, cli, lesson, country):
+    configure(course.root, 'c.Deadlines.time_zone = "UTC"')
+    header, row, date = MOODLE_ABROAD[country]
+    path = sheet(header, row.format(f'"Enviado - Prazo: {date.format(27)}"', date.format(20)))
+    cli("import", A, moodle(lesson, [7]), "--roster", path)
+    assert submitted_at(course.submitted("t@example.org", A)) == datetime(2030, 9, 20, 21, 35)
+    assert stored_extensions(course, A).until == {"t@example.org": "2030-09-27T21:35:00"}
+    scores = {people_of(course)["t@example.org"]: 72.5}
+    upload = fill(Sheet(path, A), lesson, scores, read_aliases(course), None).upload
+    assert b',"14,5","20,00",' in upload

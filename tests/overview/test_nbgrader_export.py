@@ -67,3 +67,9 @@ def test_marks_outlive_their_source_notebook(graded_course):
     shutil.rmtree(graded_course.source)
     rows = exported(graded_course)
     assert (rows["partly"]["score"], rows["broken"]["score"]) == ("50.0", "")
+
+
+def test_it_does_not_overwrite_the_gradebook(graded_course):
+    with pytest.raises(SystemExit):
+        exported(graded_course, to="gradebook.db")
+    assert exported(graded_course)["right"]["score"] == "80.0"

@@ -35,6 +35,7 @@ class Entry:
     parts: tuple[str, ...]
     size: int
     open: Callable[[], IO[bytes]]
+    version: str  # changes with the content, and is known without reading it
     packed_at: str = ""  # by the clock of whatever made the zip
 
     @property
@@ -112,7 +113,8 @@ def _in_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise Refused(f"{name!r} is compressed by a method other than Deflate")
         packed_at = "{}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*info.date_time)
-        yield Entry(parts, info.file_size, functools.partial(archive.open, info), packed_at)
+        open_it = functools.partial(archive.open, info)
+        yield Entry(parts, info.file_size, open_it, str(info.CRC), packed_at)
 
 
 def _in_folder(folder: Path, above: tuple[str, ...]) -> Iterator[Entry]:
@@ -122,6 +124,8 @@ def _in_folder(folder: Path, above: tuple[str, ...]) -> Iterator[Entry]:
             if item.is_dir(follow_symlinks=False):
                 yield from _in_folder(path, parts)
             elif item.is_file(follow_symlinks=False) or is_clutter(parts):
-                yield Entry(parts, path.lstat().st_size, functools.partial(io.FileIO, path))
+                facts = path.lstat()
+                version = f"{facts.st_ino} {facts.st_mtime_ns} {facts.st_ctime_ns}"
+                yield Entry(parts, facts.st_size, functools.partial(io.FileIO, path), version)
             else:
                 raise Refused(f"{'/'.join(parts)!r} is a link or a device")

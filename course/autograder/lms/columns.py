@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from autograder.errors import UserError
 from autograder.lesson import Lesson
-from autograder.lms.sheets import GRADE, KNOWN, MAXIMUM, Sheet
+from autograder.lms.sheets import GRADE, KNOWN, MAXIMUM, REQUIRED, Sheet
 from autograder.lms.table import heading
 
 # How Blackboard, Brightspace, Canvas and Moodle's gradebook head a column of marks.
@@ -37,7 +37,7 @@ def choose_column(sheet: Sheet, lesson: Lesson, wanted: str | None) -> Column:
         found = found or [c for c in columns if text in heading(c.header)]
     else:
         found = [column for column in columns if _names(column.title, lesson)]
-        if len(columns) == 1 and (sheet.is_worksheet or _is_free(sheet, columns[0], lesson)):
+        if sheet.is_worksheet or [heading(c.header) in GRADE for c in columns] == [True]:
             found = columns
     name, subject = sheet.table.name, repr(wanted) if wanted else lesson.assignment
     if not columns:
@@ -65,7 +65,7 @@ def _mark_columns(sheet: Sheet) -> list[Column]:
         found = (re.fullmatch(pattern, text[:1000]) for text in sheet.headings)
         if columns := [Column(i, header[i], **m.groupdict("")) for i, m in enumerate(found) if m]:
             return columns
-    others = KNOWN - {*GRADE} | {"", "section", "end-of-line indicator"}
+    others = KNOWN - {*GRADE} | {"", *REQUIRED}
     return [
         Column(i, header[i], text) for i, text in enumerate(sheet.headings) if text not in others
     ]
@@ -81,26 +81,21 @@ def _names(title: str, lesson: Lesson) -> bool:
     return any(_spaced(name) in _spaced(title) for name in names)
 
 
-def _is_free(sheet: Sheet, column: Column, lesson: Lesson) -> bool:
-    """Whether nothing says that the column is another assignment's: no marks, no other number."""
-    ours, its = (
-        {*map(int, re.findall(r"\d+", text))} for text in (lesson.assignment, column.title)
-    )
-    cells = (sheet.table.cell(row.number, column.index) for row in sheet.rows)
-    return its <= ours and not any(re.search(r"\d", cell) for cell in cells)
-
-
 def _stated_maxima(sheet: Sheet, column: Column) -> set[str]:
     table = sheet.table
     if column.maximum:
         return {column.maximum}
     if (index := sheet.column(MAXIMUM)) is not None:
         return {table.cell(row.number, index) for row in sheet.rows} - {""}
-    # Canvas's row of maxima, known by its label or by standing between the header and the class.
+    return {table.cell(number, column.index) for number in maximum_rows(sheet, column)} - {""}
+
+
+def maximum_rows(sheet: Sheet, column: Column) -> list[int]:
+    """Canvas's row of maxima, known by its label or by standing between header and class."""
+    table = sheet.table
     rows = [n for n in table.body if "points possible" in map(heading, table.rows[n])]
     above = range(table.top + 1, sheet.rows[0].number)
-    rows = rows or [n for n in above if table.cell(n, column.index)[:1].isdigit()]
-    return {table.cell(number, column.index) for number in rows} - {""}
+    return rows or [n for n in above if table.cell(n, column.index)[:1].isdigit()]
 
 
 def maximum(sheet: Sheet, column: Column) -> float | None:

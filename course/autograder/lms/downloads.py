@@ -1,15 +1,17 @@
 """Sorting the files of a download into students' attempts."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
 from autograder.lms.archives import Entry, Refused, is_clutter, is_system_file
 from autograder.lms.layouts import LAYOUTS, Items, Label
-from autograder.lms.people import checked_id, names_agree
+from autograder.lms.people import checked_id, names_agree, whole_number
 from autograder.store.folders import is_hidden_folder, is_notebook
 from autograder.store.marks import Person
 
 PLAIN = "plain"
+GRADESCOPE = re.compile(r"submission_\d+|submission_metadata\.yml|assignment_\d+_export")
 
 
 @dataclass
@@ -41,6 +43,11 @@ def read_download(entries: list[Entry], assignment: str, assignments: list[str])
             "its files are not named as by Canvas, Moodle, Blackboard or Brightspace, "
             "and it has no folder of work for each student"
         )
+    if system == PLAIN and any(map(GRADESCOPE.fullmatch, items)):
+        raise Refused(
+            "it looks like a Gradescope export, whose folders do not name their students: "
+            "give each student's folder their ID, and leave out submission_metadata.yml"
+        )
     by_student = defaultdict(list)
     for label in labels:
         by_student[checked_id(label.person.id)].append(label)
@@ -49,7 +56,9 @@ def read_download(entries: list[Entry], assignment: str, assignments: list[str])
         people[student] = person = own[0].person
         if other := next((x for x in own if not names_agree(x.person.name, person.name)), None):
             raise Refused(f"{own[0].item!r} and {other.item!r} give one ID to two people")
-        attempts[student] = [_attempt(part, items, depth, assignment) for part in _grouped(own)]
+        if system == PLAIN and len(own) > 1:
+            raise Refused(f"the folders {own[0].item!r} and {own[1].item!r} name one student")
+        attempts[student] = [_attempt(x, items, depth, assignment) for x in _by_attempt(own)]
     claimed = {id(entry) for label in labels for entry in items[label.item]}
     return Download(system, people, attempts, [e for e in entries if id(e) not in claimed])
 
@@ -57,7 +66,10 @@ def read_download(entries: list[Entry], assignment: str, assignments: list[str])
 def _recognise(
     files: list[Entry], assignment: str, assignments: list[str]
 ) -> tuple[str, int, Items, list[Label]]:
-    """Looks inside the single folders that unpacking and packing again wrap around a download."""
+    """The system, how many folders are wrapped around its items, those items, and their labels.
+
+    Unpacking a download and packing it again wraps it in a folder, perhaps several times.
+    """
     levels: list[tuple[Items, list[str]]] = []
     while True:
         depth, items = len(levels), defaultdict(list)
@@ -67,14 +79,16 @@ def _recognise(
         folders = [name for name, held in visible.items() if len(held[0].parts) > depth + 1]
         readings = {system: [*read(visible, assignment)] for system, read in LAYOUTS.items()}
         system, labels = max(readings.items(), key=lambda reading: len(reading[1]))
+        # A few names may fit a system by chance, so other folders must not outnumber them.
         if labels and len(labels) >= len(set(folders) - {label.item for label in labels}):
             return system, depth, visible, labels
         levels.append((visible, folders))
         if len(folders) != 1:
             break
         files = [entry for entry in visible[folders[0]] if len(entry.parts) > depth + 1]
-    # No system's names were found. The innermost level is a class if several of its folders hold
-    # work. It is one student's if a notebook lies loose, or its folders are named for assignments.
+    # No system's names were found, so each folder is a student's. The innermost folders are the
+    # class if several hold work, no notebook is beside them, and none has an assignment's name.
+    # Otherwise they lie within one student's folder, and the class is at the top.
     worked = [name for name in folders if _has_work(visible[name])]
     loose = any(is_notebook(name) for above, _ in levels for name in above)
     if len(worked) < 2 or loose or set(worked) & set(assignments):
@@ -84,7 +98,12 @@ def _recognise(
     if len(folders) > 1 and not any(_has_work(visible[name]) for name in folders):
         folders = []
     folders = [name for name in folders if name not in assignments]
-    return PLAIN, depth, visible, [Label(name, Person(name.strip())) for name in folders]
+    return (
+        PLAIN,
+        depth,
+        visible,
+        [Label(name, Person(whole_number(name.strip()))) for name in folders],
+    )
 
 
 def _has_work(entries: list[Entry]) -> bool:
@@ -92,7 +111,8 @@ def _has_work(entries: list[Entry]) -> bool:
     return any(is_notebook(name) or is_zip(name) for name in names)
 
 
-def _grouped(labels: list[Label]) -> list[list[Label]]:
+def _by_attempt(labels: list[Label]) -> list[list[Label]]:
+    """One student's items, the latest attempt last."""
     attempts = defaultdict(list)
     for label in labels:
         attempts[label.attempt].append(label)

@@ -1,6 +1,6 @@
 """The feedback pages in one zip, named so that the system hands each to its student."""
 
-from dataclasses import dataclass, field
+import os
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -10,30 +10,34 @@ from autograder.lesson import Lesson
 from autograder.pages.feedback import page_path
 from autograder.store.records import Imported, read_imported
 from autograder.store.standing import Standing
+from autograder.terminal import some_of
+
+UPLOAD = {
+    "Canvas": "In Canvas, use “Re-Upload Submissions”. It may show a page under the name of the "
+    "student's own file, which then opens once it is renamed to end in .html",
+    "Moodle": "In Moodle, upload the marks FIRST, with “Upload grading worksheet”, and only then "
+    "the zip, with “Upload multiple feedback files in a zip”. Otherwise it skips the marks",
+    "Brightspace": "In Brightspace, use “Add Feedback Files”",
+}
 
 
-@dataclass
-class Pack:
-    path: Path
-    pages: int = 0
-    systems: set[str] = field(default_factory=set)  # that can take the zip
-    by_hand: list[str] = field(default_factory=list)  # students whose page no system will deliver
-
-
-def pack_feedback(course: Course, lesson: Lesson, marked: list[Standing], path: Path) -> Pack:
-    pack = Pack(path)
-    with (
-        replacing(path) as partial,
-        ZipFile(partial, "w", ZIP_DEFLATED, compresslevel=1) as archive,
-    ):
-        for student in (standing.student for standing in marked if standing.record):
+def pack_feedback(course: Course, lesson: Lesson, marked: list[Standing], path: Path) -> list[str]:
+    """Returns what to tell the instructor."""
+    students = [standing.student for standing in marked if standing.record]
+    systems, by_hand = set(), []
+    with replacing(path) as partial, ZipFile(partial, "w", ZIP_DEFLATED, compresslevel=1) as pack:
+        for student in students:
             imported = read_imported(course, student, lesson.assignment) or Imported()
             start = imported.return_to or f"{student}/"
             page = page_path(course, lesson, student).read_bytes()
-            archive.writestr(f"{start}{lesson.name}-feedback.html", page)
-            pack.pages += 1
+            pack.writestr(f"{start}{lesson.name}-feedback.html", page)
             if imported.return_to:
-                pack.systems.add(imported.system)
+                systems.add(imported.system)
             else:
-                pack.by_hand.append(student)
-    return pack
+                by_hand.append(student)
+    lines = [f"Feedback: {len(students):,} pages in {os.path.relpath(path)}"]
+    lines += [UPLOAD[system] for system in sorted(systems)]
+    if by_hand:
+        who = some_of(by_hand) if systems else "each student"
+        lines.append(f"Hand the page to {who} yourself, and do not post the whole zip")
+    return lines

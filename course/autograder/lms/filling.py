@@ -1,11 +1,12 @@
-"""Putting marks into the instructor's own sheet, and nothing else."""
+"""Making the upload from the instructor's own sheet, so that it changes nothing but the marks."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from autograder.errors import UserError
 from autograder.lesson import Lesson
-from autograder.lms.columns import choose_column, decimal_sign, maximum
+from autograder.lms.columns import choose_column, decimal_sign, maximum, maximum_rows
+from autograder.lms.people import whole_number
 from autograder.lms.sheet_rows import match
 from autograder.lms.sheets import Sheet
 from autograder.store.marks import Person
@@ -18,11 +19,20 @@ class Filled:
     header: str
     maximum: float | None
     count: int = 0
+    upload: bytes = b""
     # Students, by what is to be said of them
     remarks: dict[str, list[Person]] = field(default_factory=dict)
 
     def remark(self, text: str, person: Person) -> None:
         self.remarks.setdefault(text, []).append(person)
+
+    def summary(self, points: float) -> Iterator[str]:
+        if self.maximum is None:
+            yield f"Out of {points:g}, since the sheet states no maximum"
+        elif self.maximum != points:
+            yield f"Scaled from {points:g} to {self.maximum:g} points"
+        # In full: this is the only list of those whose mark did not arrive.
+        yield from (f"{text}: {', '.join(map(str, who))}" for text, who in self.remarks.items())
 
 
 def fill(
@@ -42,6 +52,7 @@ def fill(
             f"{table.name}: it needs a column with their IDs (for Brightspace, also their names)."
         )
     by_name, scale = set(matches.by_name), filled.maximum / lesson.points if filled.maximum else 1
+    given = []
     for person, score in scores.items():
         if not (row := matches.rows.get(person.id)):
             filled.remark("NOT ON THE SHEET, so their marks are not in it", person)
@@ -54,11 +65,11 @@ def fill(
         elif score is not None:
             mark = round(score * scale, 2)
             table.put(row.number, column.index, _written(mark, sign))
-            filled.count += 1
-            if _has_digits(old) and old.replace(",", ".") not in (
-                _written(mark, "."),
-                f"{mark:.2f}",
-            ):
+            for index in sheet.identifiers.values():
+                table.put(row.number, index, whole_number(table.cell(row.number, index)))
+            given.append(row.number)
+            same = old.replace(",", ".") in (_written(mark, "."), f"{mark:.2f}")
+            if _has_digits(old) and not same:
                 filled.remark("The sheet had another mark, which was replaced", person)
             if filled.maximum and mark > filled.maximum:
                 filled.remark("Above the maximum, which Moodle skips", person)
@@ -67,6 +78,12 @@ def fill(
     claimed = set(matches.rows.values())
     for row in (row for row in sheet.rows if row not in claimed):
         filled.remark("On the sheet with no submission here, and left alone", row.person)
+    filled.count = len(given)
+    if sheet.is_worksheet:  # It is one assignment's, and Moodle skips what has changed since.
+        filled.upload = table.to_bytes([table.top, *table.body], range(len(table.header)))
+    else:  # Any other cell would undo what has been entered since the sheet was exported.
+        rows = [table.top, *maximum_rows(sheet, column), *sorted(given)]
+        filled.upload = table.to_bytes(rows, sorted({*sheet.naming_columns(), column.index}))
     return filled
 
 

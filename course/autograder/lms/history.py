@@ -16,6 +16,7 @@ from autograder.store.folders import TIMESTAMP, submitted_at
 from autograder.store.records import Imported, history_folder, read_imported, write_imported
 
 Change = Literal["new", "replaced", "unchanged", "older"]
+LATE = "late"  # begins the name of a kept attempt that Canvas marked so
 
 
 def content_digest(folder: Path) -> str:
@@ -37,46 +38,63 @@ def time_in(folder: Path) -> str:
 class History:
     def __init__(self, course: Course, student: str, assignment: str) -> None:
         self._write = functools.partial(write_imported, course, student, assignment)
-        self._submitted = course.submitted(student, assignment)
+        self.submitted = course.submitted(student, assignment)
         self._folder = history_folder(course, student, assignment)
         self._stored = read_imported(course, student, assignment)
-        self.current = self._stored or Imported(time=time_in(self._submitted))
+        self.current = self._stored or Imported(time=time_in(self.submitted))
 
     def offer(self, staged: Path, attempt: Imported) -> Change:
         """Move the staged attempt into `submitted/`, unless what is there is the same or newer."""
-        current, present = self.current, self._submitted.exists()
+        current, present = self.current, self.submitted.exists()
         if present and _is_older(attempt, current):
             self.keep(staged, attempt)
             return "older"
         if present and attempt.content == current.content:
             # A time can become known later, and one that was corrected by hand stays.
-            if attempt.time not in ("", current.time):
-                _write_time(self._submitted, attempt.time)
+            if current.set_aside:  # The folder holds another attempt, with its own time.
+                attempt = replace(attempt, set_aside=current.set_aside, late=current.late)
+            elif attempt.time not in ("", current.time):
+                _write_time(self.submitted, attempt.time)
             time, order = attempt.time or current.time, attempt.order or current.order
             self._remember(replace(attempt, earlier=current.earlier, time=time, order=order))
             return "unchanged"
         _write_time(staged, attempt.time)
         if present:
-            self._shelve(self._submitted, current.time)
-        _move(staged, self._submitted)
+            self._shelve(self.submitted, current.late)
+        _move(staged, self.submitted)
         earlier = sorted({*current.earlier, current.content} - {"", attempt.content})
         self._remember(replace(attempt, earlier=earlier))
         return "replaced" if present else "new"
 
     def keep(self, staged: Path, attempt: Imported) -> None:
+        """Store an attempt that does not count, unless it is known already."""
         if attempt.content not in (self.current.content, *self.current.earlier):
             _write_time(staged, attempt.time)
-            self._shelve(staged, attempt.time)
+            self._shelve(staged, attempt.late)
             earlier = sorted([*self.current.earlier, attempt.content])
             self._remember(replace(self.current, earlier=earlier))
 
-    def _shelve(self, folder: Path, time: str) -> None:
-        when = time[:19].replace(":", "") or "undated"
+    def kept(self) -> list[Path]:
+        return sorted(folder for folder in self._folder.glob("*") if folder.is_dir())
+
+    def restore(self, kept: Path) -> None:
+        """The record still describes the latest attempt, so importing that again does nothing."""
+        latest = self.current.set_aside
+        if self.submitted.exists():
+            shelved = self._shelve(self.submitted, self.current.late)
+            latest = latest or shelved.name
+        _move(kept, self.submitted)
+        set_aside = "" if kept.name == latest else latest
+        self._remember(replace(self.current, set_aside=set_aside, late=kept.name.startswith(LATE)))
+
+    def _shelve(self, folder: Path, late: bool) -> Path:
+        when = time_in(folder)[:19].replace(":", "") or (LATE if late else "undated")
         place = self._folder / f"{when}-{content_digest(folder)[:12]}"
         if place.exists():
             shutil.rmtree(folder)
         else:
             _move(folder, place)
+        return place
 
     def _remember(self, imported: Imported) -> None:
         self.current = imported

@@ -1,9 +1,9 @@
 """What `linreg-course import` prints, and the list of every file that it writes."""
 
 import os
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 from autograder.course import Course
 from autograder.lms.downloads import PLAIN
@@ -12,42 +12,42 @@ from autograder.lms.people import is_provisional
 from autograder.lms.spreadsheet import write_csv
 from autograder.lms.times import local_time
 from autograder.lms.unpacking import FileOutcome
-from autograder.store.records import history_folder
 from autograder.terminal import indented, some_of
 
 MOST_FILES = 8  # shown for each reason
 
 
-def write_file_list(course: Course, done: Import) -> Path:
-    path = course.root / "reports" / f"{done.assignment}-import.csv"
-    rows = [
-        (outcome.file, outcome.student, outcome.result, outcome.reason) for outcome in done.outcomes
-    ]
-    write_csv(path, [("file", "student", "fate", "reason"), *sorted(rows)])
-    return path
-
-
-def import_summary(course: Course, done: Import, file_list: Path) -> str:
+def report_import(course: Course, done: Import) -> str:
+    """Write the list of files, and return the summary."""
+    owned = [(outcome, a.person.id) for a in done.arrivals for outcome in a.outcomes]
+    owned = sorted(owned + [(outcome, "") for outcome in done.left])
+    file_list = course.root / "reports" / f"{done.assignment}-import.csv"
+    rows = ((outcome.file, student, outcome.result, outcome.reason) for outcome, student in owned)
+    write_csv(file_list, [("file", "student", "result", "reason"), *rows])
     changes = Counter(arrival.change for arrival in done.arrivals)
-    outcomes = Counter(outcome.result for outcome in done.outcomes)
+    results = Counter(outcome.result for outcome, _ in owned)
     source = "a folder for each student" if done.system == PLAIN else f"a {done.system} download"
     lines = [
         f"Students: {changes['new']:,} new, {changes['replaced']:,} with a newer attempt, "
         f"{changes['unchanged']:,} unchanged, {changes['older']:,} older than what is here",
-        f"Files: {outcomes['taken']:,} taken, {outcomes['superseded']:,} superseded, "
-        f"{outcomes['left']:,} left (all listed in {os.path.relpath(file_list)})",
-        *_files(done.outcomes),
+        f"Files: {results['taken']:,} taken, {results['superseded']:,} superseded, "
+        f"{results['left']:,} left (all listed in {os.path.relpath(file_list)})",
+        *_files([outcome for outcome, _ in owned]),
+        *_replaced(done),
+        *_people(done),
+        *_times(done),
+        *done.remarks,
     ]
-    if outcomes["superseded"] or changes["replaced"]:
-        kept = os.path.relpath(history_folder(course, "STUDENT", done.assignment))
-        lines.append(f"Earlier attempts are kept in {kept}")
-    lines += [*_people(done), *_times(done), f"Next: linreg-course grade {done.assignment}"]
+    name = shlex.quote(done.assignment)
+    if results["superseded"] or changes["replaced"]:
+        lines.append(f"`linreg-course restore {name} STUDENT` brings an earlier attempt back")
+    lines.append(f"Next: linreg-course grade {name}")
     return indented(f"{done.assignment}: imported from {source}", lines)
 
 
 def _files(outcomes: list[FileOutcome]) -> Iterator[str]:
     groups = defaultdict(list)
-    for outcome in sorted(outcomes):
+    for outcome in outcomes:
         groups[outcome.trouble, outcome.result, outcome.reason].append(outcome.file)
     for (trouble, kind, reason), files in sorted(groups.items(), key=lambda g: g[0][0]):
         yield f"{kind.capitalize()}, {reason}: {len(files):,}"
@@ -57,27 +57,37 @@ def _files(outcomes: list[FileOutcome]) -> Iterator[str]:
             yield f"    and {more:,} more"
 
 
+def _replaced(done: Import) -> Iterator[str]:
+    for arrival in (arrival for arrival in done.arrivals if arrival.change == "replaced"):
+        marks = done.marks_before.get(arrival.person.id)
+        mark = f"{marks.score:g}" if marks and not marks.flagged else "no mark"
+        untimed = "; its time of submission does not carry over" if not arrival.time else ""
+        yield (
+            f"Newer attempt: {arrival.person}, who had {mark}"
+            + (untimed if arrival.time_before else "")
+        )
+
+
 def _people(done: Import) -> Iterator[str]:
-    arrived = {arrival.person.id: arrival.person for arrival in done.arrivals}
-    listed = {person.id: person for person in done.listed}
+    roster, arrived = done.roster, {arrival.person.id for arrival in done.arrivals}
+    listed = roster.rows.keys() - roster.removed
     if listed:
         yield f"Roster: {len(listed):,} students"
-    unlisted = [person for student, person in arrived.items() if listed and student not in listed]
     groups = {
-        "On the roster, but not in this download": [
-            person for student, person in listed.items() if student not in arrived
-        ],
-        "In this download, but not on the roster": unlisted,
-        "Found on the roster by a name that nobody else has": done.found_by_name,
-        "NO NOTEBOOK to grade, so `grade` will flag them": [
-            arrival.person for arrival in done.arrivals if not arrival.has_notebook
-        ],
+        "On the roster, but not in this download": listed - arrived,
+        "In this download, but not on the roster": arrived - listed if listed else set(),
+        "Found on the roster by a name that nobody else has": roster.found_by_name,
+        "NO NOTEBOOK to grade, so `grade` will flag them": {
+            a.person.id
+            for a in done.arrivals
+            if a.change != "older" and all(f.assignment != done.assignment for f in a.outcomes)
+        },
     }
-    for text, people in groups.items():
-        if people:
-            yield f"{text}: {some_of([*map(str, people)])}"
-    if done.renamed:
-        yield f"{done.renamed:,} moved from a provisional ID to their own, with their marks"
+    for text, students in groups.items():
+        if students:
+            yield f"{text}: {some_of([str(roster.people[s]) for s in sorted(students)])}"
+    if roster.moves:
+        yield f"{len(roster.moves):,} moved from a provisional ID to their own, with their marks"
     if count := sum(map(is_provisional, arrived)):
         moodle = done.system == "Moodle"
         sheet = "grading worksheet, with addresses," if moodle else "grades export, with names,"
@@ -87,10 +97,10 @@ def _people(done: Import) -> Iterator[str]:
 
 
 def _times(done: Import) -> Iterator[str]:
-    untimed = Counter(_why_untimed(a.written_time) for a in done.arrivals if not a.timed)
-    for cause, count in untimed.items():
+    untimed = [arrival for arrival in done.arrivals if not arrival.time]
+    for cause, count in Counter(_why_untimed(a.latest.time) for a in untimed).items():
         yield f"No time of submission for {count:,}, and so no late penalty: {cause}"
-    if late := [str(arrival.person) for arrival in done.arrivals if arrival.late]:
+    if late := [str(arrival.person) for arrival in untimed if arrival.latest.late]:
         yield f"Marked LATE by Canvas, which does not say how late: {some_of(late)}"
 
 

@@ -1,4 +1,4 @@
-"""The plain table of marks by exercise."""
+"""The plain tables of marks: by exercise, and by assignment."""
 
 from collections.abc import Iterator, Mapping
 
@@ -7,14 +7,14 @@ from autograder.store.marks import Marks, Person
 from autograder.store.standing import Standing, State
 
 MARKED = (State.DONE, State.WAITING)
+ABOUT = ("student", "last_name", "first_name", "email")
 
 
 def marks_table(
     lesson: Lesson, standings: list[Standing], people: Mapping[str, Person]
 ) -> Iterator[list[object]]:
     totals = ["before_penalty", "penalty", "score"]
-    about = ["student", "last_name", "first_name", "email", "status", "submitted_utc"]
-    yield [*about, *lesson.exercises, *totals, "max_score"]
+    yield [*ABOUT, "status", "submitted_utc", *lesson.exercises, *totals, "max_score"]
     for standing in standings:
         person, marks = people[standing.student], standing.marks
         numbers: list[float | None] = [None] * (len(lesson.exercises) + len(totals))
@@ -22,11 +22,28 @@ def marks_table(
             numbers = [_points(marks, exercise) for exercise in lesson.exercises.values()]
             numbers += [marks.raw_score, marks.penalty, marks.score]
         time = f"{marks.timestamp:%Y-%m-%d %H:%M:%S}" if marks and marks.timestamp else None
-        yield [
-            *(person.id, person.last_name, person.first_name, person.email),
-            *(standing.state.value, time),
-            *(None if n is None else round(float(n), 2) for n in (*numbers, lesson.points)),
-        ]
+        yield [*_about(person), standing.state.value, time, *_rounded(*numbers, lesson.points)]
+
+
+def term_table(
+    results: Mapping[Lesson, list[Standing]], people: Mapping[str, Person]
+) -> Iterator[list[object]]:
+    """Missing work counts as nothing. A flagged submission leaves the total open."""
+    yield [*ABOUT, *(lesson.assignment for lesson in results), "total", "max_total"]
+    most = sum(lesson.points for lesson, found in results.items() if any(s.marks for s in found))
+    for own in zip(*results.values(), strict=True):
+        scores = [s.marks.score if s.marks and s.state in MARKED else None for s in own]
+        flagged = any(standing.state is State.FLAGGED for standing in own)
+        total = None if flagged else sum(filter(None, _rounded(*scores)))
+        yield [*_about(people[own[0].student]), *_rounded(*scores, total, most)]
+
+
+def _about(person: Person) -> tuple[str | None, ...]:
+    return person.id, person.last_name, person.first_name, person.email
+
+
+def _rounded(*numbers: float | None) -> list[float | None]:
+    return [None if number is None else round(float(number), 2) for number in numbers]
 
 
 def _points(marks: Marks, exercise: Exercise) -> float | None:

@@ -7,6 +7,7 @@ from autograder.errors import UserError
 from autograder.store.marks import Person
 
 BRIGHTSPACE_PREFIX = "brightspace-"
+MOST_BYTES = 200  # of an ID. It names files, and a file's name has at most 255.
 
 
 def named(student: str, full_name: str) -> Person:
@@ -26,10 +27,17 @@ def is_provisional(student: str) -> bool:
     return bool(re.fullmatch(rf"moodle-\d+-.+|{BRIGHTSPACE_PREFIX}\d+", student))
 
 
+def whole_number(identifier: str) -> str:
+    """Spreadsheets and pandas write the ID 103 as 103.0."""
+    return re.sub(r"^(\d+)[.,]00?$", r"\1", identifier)
+
+
 def checked_id(student: str) -> str:
     """An ID names a folder, and nbgrader puts it in file patterns."""
-    if not (student.isprintable() and re.fullmatch(r'(?![. ])[^/\\*?\[\]<>:"|]{1,128}', student)):
+    if not (student.isprintable() and re.fullmatch(r'(?![. ])[^/\\*?\[\]<>:"|]+', student)):
         raise UserError(f"{student!r} cannot be a student's ID, since it cannot name a folder.")
+    if len(student.encode()) > MOST_BYTES:
+        raise UserError(f"The ID {student!r} is longer than {MOST_BYTES} bytes of UTF-8.")
     return student
 
 
@@ -42,7 +50,9 @@ def words(text: str) -> list[str]:
 
 def names_agree(one: str, other: str) -> bool:
     """Whether either name is contained in the other. An unknown name agrees with any."""
-    return any(
-        all(word in "".join(words(whole.replace(" ", "").replace(",", ""))) for word in words(part))
-        for part, whole in ((one, other), (other, one))
-    )
+    return one == other or _contains(one, other) or _contains(other, one)
+
+
+def _contains(whole: str, part: str) -> bool:
+    letters = "".join(words(re.sub(r"[\s,]", "", whole)))
+    return all(word in letters for word in words(part))

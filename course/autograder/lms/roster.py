@@ -7,7 +7,8 @@ from collections import Counter
 from dataclasses import replace
 
 from autograder.course import Course
-from autograder.lms.people import BRIGHTSPACE_PREFIX, checked_id, is_provisional
+from autograder.lms.archives import Refused
+from autograder.lms.people import BRIGHTSPACE_PREFIX, checked_id, is_provisional, whole_number
 from autograder.lms.sheet_rows import Matches, match, match_brightspace
 from autograder.lms.sheets import Row, Sheet
 from autograder.store.gradebook import Gradebook
@@ -20,6 +21,7 @@ from autograder.store.records import (
     write_aliases,
     write_record,
 )
+from autograder.store.removal import change_removed
 
 CANVAS_PREVIEW = "Test Student"  # the account behind Canvas's Student View
 
@@ -29,15 +31,18 @@ class Roster:
 
     def __init__(self, course: Course, gradebook: Gradebook) -> None:
         self.course, self.gradebook = course, gradebook
-        self.people, self.aliases = gradebook.people(), read_aliases(course)
+        self.removed, self.aliases = gradebook.removed(), read_aliases(course)
+        self.people = {student: Person(student) for student in self.removed} | gradebook.people()
+        self.moves: dict[str, str] = {}  # from a provisional ID to the student's own
         self.found_by_name: list[str] = []
         self.rows: dict[str, Row] = {}  # of the sheet, by student
         self._assignments = course.assignments()
 
     def admit(self, arrivals: list[Person], sheet: Sheet | None) -> dict[str, str]:
         """Add a download's students and a sheet's. Returns the student for each arrival's ID."""
-        spellings = self._spellings()
+        known_ids, spellings = set(self.people), self._spellings()
         ids = {p.id: spellings.get(p.id.casefold(), p.id) for p in arrivals}
+        ids |= {given: given for given in ids.keys() & known_ids}
         for person in (p._replace(id=ids[p.id]) for p in arrivals):
             known = self.people.get(person.id)
             if is_provisional(person.id):
@@ -50,15 +55,23 @@ class Roster:
         for provisional in self.aliases.keys() & self.people.keys():
             person, student = self.people.pop(provisional), self.aliases[provisional]
             self.people[student] = _merged(self.people.get(student, Person(student)), person)
-        return {given: self.aliases.get(student, student) for given, student in ids.items()}
+        self.moves = {old: new for old, new in self.aliases.items() if old in known_ids}
+        self.removed |= {new for old, new in self.moves.items() if old in self.removed}
+        ids = {given: self.aliases.get(student, student) for given, student in ids.items()}
+        first: dict[str, str] = {}
+        for given, student in ids.items():
+            if (other := first.setdefault(student.casefold(), given)) != given:
+                raise Refused(f"{other!r} and {given!r} may be one student or two: rename one")
+        return ids
 
     def _spellings(self) -> dict[str, str]:
         """Each known student's ID, by their e-mail address and by that ID, both in lower case."""
         stable = [person for person in self.people.values() if not is_provisional(person.id)]
         by_email = {person.email.casefold(): person.id for person in stable if person.email}
-        return by_email | {person.id.casefold(): person.id for person in stable}
+        return by_email | {whole_number(person.id).casefold(): person.id for person in stable}
 
     def _take(self, sheet: Sheet) -> None:
+        """Give each row a student: the one that it matches, or else a new one with its ID."""
         present = [p for p in self.people.values() if not p.id.startswith(BRIGHTSPACE_PREFIX)]
         matches = match(sheet, present, self.aliases)
         owners = {row: student for student, row in matches.rows.items()}
@@ -82,7 +95,7 @@ class Roster:
                 self.people[student] = _merged(person, self.people.get(student))
 
     def _find_brightspace_students(self) -> None:
-        """Find Brightspace's numbers on the class list, whichever import brought that list."""
+        """Match Brightspace's numbers to the known students, as if those were a sheet's rows."""
         known = {
             person.id: Row(0, person, {"id": person.id, "lms": person.lms_user_id or person.id})
             for person in self.people.values()
@@ -95,21 +108,21 @@ class Roster:
         self.found_by_name = [self.aliases[old] for old in matches.by_name if old in self.aliases]
 
     def _add_alias(self, provisional: str, student: str) -> str:
-        if provisional not in self.aliases and not clashes(
+        if provisional not in self.aliases and not _clashes(
             self.course, self._assignments, provisional, student
         ):
             self.aliases[provisional] = student
         return self.aliases.get(provisional, provisional)
 
-    def save(self) -> int:
-        """Returns how many students moved from a provisional ID to their own."""
+    def save(self) -> None:
         if self.aliases != read_aliases(self.course):
             write_aliases(self.course, self.aliases)
-        stored = self.gradebook.people()
-        self.gradebook.save_people([*map(_without_tags, self.people.values())])
-        moves = {old: new for old, new in self.aliases.items() if old in stored}
-        rename(self.course, self.gradebook, moves)
-        return len(moves)
+        deleted = self.gradebook.deleted()
+        people = [_without_tags(p) for p in self.people.values() if p.id not in deleted]
+        self.gradebook.save_people(people)
+        rename(self.course, self.gradebook, self.moves)
+        if moved := self.removed & self.moves.keys():
+            change_removed(self.course, out=[self.moves[old] for old in moved], back=moved)
 
 
 def _without_tags(person: Person) -> Person:
@@ -128,7 +141,7 @@ def _merged(person: Person, fallback: Person | None) -> Person:
     return Person(person.id, named.first_name, named.last_name, email, lms_user_id)
 
 
-def clashes(course: Course, assignments: list[str], old: str, new: str) -> bool:
+def _clashes(course: Course, assignments: list[str], old: str, new: str) -> bool:
     """Whether both have handed in the same assignment, so that one's work would be lost."""
     return any(
         course.submitted(old, name).exists() and course.submitted(new, name).exists()

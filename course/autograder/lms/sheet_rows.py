@@ -6,7 +6,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from autograder.errors import UserError
-from autograder.lms.people import BRIGHTSPACE_PREFIX, is_provisional, names_agree, words
+from autograder.lms.people import (
+    BRIGHTSPACE_PREFIX,
+    is_provisional,
+    names_agree,
+    whole_number,
+    words,
+)
 from autograder.lms.sheets import Row, Sheet
 from autograder.store.marks import Person
 
@@ -65,7 +71,7 @@ def _by_participant(
 
 def _key(identifier: str) -> str:
     """What is left of it once a spreadsheet has taken it for a number."""
-    return re.sub(r"^0*(\d+)([.,]0+)?$", r"\1", identifier.casefold())
+    return re.sub(r"^0+(\d+)$", r"\1", whole_number(identifier.casefold()))
 
 
 def _index(rows: Iterable[Row], heading: str | None = None) -> dict[str, list[Row]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.lms.people import moodle_id, named
+from autograder.lms.people import moodle_id, named, whole_number
 from autograder.lms.table import Table, heading
 from autograder.store.marks import Person
 
@@ -17,14 +17,17 @@ def _headings(text: str) -> list[str]:
 
 # Moodle writes its headings in the teacher's language.
 PARTICIPANT = _headings("Identifier, Identifiant, Identificador, Identificativo, ID")
-GRADE = _headings("Grade, Bewertung, Note, Calificación, Valutazione, Avaliação, Qualificació")
+GRADE = _headings(
+    "Grade, Bewertung, Note, Calificación, Valutazione, Avaliação, Nota, Qualificació"
+)
+STATUS = _headings("Status, Statut, Estado, Estatus, Stato, Estat")
 MAXIMUM = _headings(
     """Maximum grade, Bestwertung, Note maximale, Calificación máxima, Valutazione massima,
     Nota máxima, Qualificació màxima"""
 )
 EMAIL = _headings(
     """Email address, Email, E-mail, E-Mail-Adresse, Adresse de courriel, Dirección de correo,
-    Indirizzo email, Adreça electrònica"""
+    Dirección Email, Indirizzo email, Endereço de email, Endereço de e-mail, Adreça electrònica"""
 )
 FULL_NAME = _headings(
     """Student, Full name, Name, Vollständiger Name, Nom complet, Nombre completo, Nome completo,
@@ -41,9 +44,10 @@ IDENTIFIERS = [
     *_headings("SIS Login ID, SIS User ID, Student ID, ID number"),
 ]
 KNOWN = {*PARTICIPANT, *GRADE, *MAXIMUM, *FULL_NAME, *FIRST_NAME, *LAST_NAME, *IDENTIFIERS}
-
+# Canvas and Brightspace refuse an upload without these.
+REQUIRED = _headings("Section, Integration ID, Root Account, End-of-Line Indicator")
 SUBMITTED = re.compile(
-    r".* \((submission|abgabe|travail remis|entrega|consegna|submissão|tramesa)\)"
+    r".* \((submission|abgabe|travail remis|entrega|env[ií]o|consegna|submissão|tramesa)\)"
 )
 
 
@@ -54,6 +58,7 @@ class Row:
     identifiers: dict[str, str]  # by heading
     participant: str = ""  # Moodle's, as a provisional ID
     submitted: str = ""  # Moodle's "Last modified (submission)"
+    status: str = ""  # Moodle's
 
 
 class Sheet:
@@ -72,12 +77,18 @@ class Sheet:
             )
         self._names = [self.column(names) for names in (FULL_NAME, FIRST_NAME, LAST_NAME, EMAIL)]
         self._submitted = self.column([*filter(SUBMITTED.fullmatch, self.headings)])
+        self._status = self.column(STATUS) if self.is_worksheet else None
         self.rows = [row for number in table.body if (row := self._row(number))]
         if not self.rows:
             raise UserError(f"{path.name} lists no students.")
 
     def column(self, headings: list[str]) -> int | None:
         return next((self.headings.index(name) for name in headings if name in self.headings), None)
+
+    def naming_columns(self) -> set[int]:
+        """The columns by which a system finds the students in an upload."""
+        found = (self.column([name]) for name in (*IDENTIFIERS, *REQUIRED))
+        return {column for column in (*self._names, *found) if column is not None}
 
     def _participant_column(self) -> int | None:
         column = self.column(PARTICIPANT)
@@ -90,7 +101,7 @@ class Sheet:
         table = self.table
         # Brightspace puts # before an identifier, and Excel users write ="007" to keep its zeros.
         identifiers = {
-            name: re.sub(r"""^[#']|^="(.*)"$""", r"\1", value)
+            name: whole_number(re.sub(r"""^[#']|^="(.*)"$""", r"\1", value))
             for name, column in self.identifiers.items()
             if (value := unicodedata.normalize("NFC", table.cell(number, column)))
             if heading(value) != name and value != "#"
@@ -110,4 +121,5 @@ class Sheet:
         )
         own = identifiers.get("orgdefinedid", None if participant else student)
         person = person._replace(email=email or None, lms_user_id=own)
-        return Row(number, person, identifiers, participant, table.cell(number, self._submitted))
+        submitted, status = table.cell(number, self._submitted), table.cell(number, self._status)
+        return Row(number, person, identifiers, participant, submitted, status)

@@ -5,7 +5,7 @@ import io
 import itertools
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -69,12 +69,13 @@ class Table:
     def error(self, row: int, complaint: str) -> UserError:
         return UserError(f"Row {row + 1} of {self.name} {complaint}.")
 
-    def to_bytes(self) -> bytes:
+    def to_bytes(self, rows: Iterable[int], columns: Sequence[int]) -> bytes:
+        chosen = (self.rows[row] + [""] * len(self.header) for row in rows if self.rows[row])
         text = io.StringIO()
         csv.writer(
             text,
             delimiter=self.delimiter,
             lineterminator=self._newline,
             quoting=csv.QUOTE_ALL if self._all_quoted else csv.QUOTE_MINIMAL,
-        ).writerows(self.rows)
+        ).writerows([cells[column] for column in columns] for cells in chosen)
         return text.getvalue().encode(self._encoding)

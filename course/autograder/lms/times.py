@@ -2,21 +2,22 @@
 
 import functools
 import re
-from datetime import datetime
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 from babel.dates import get_month_names
 
 LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "ca")
 DATE_AND_CLOCK = re.compile(
     r"(?P<date>.*)\b(?P<year>\d{4})\b\D+(?P<hour>\d\d?)[:h]?(?P<minute>\d\d)(:(?P<second>\d\d))?"
-    r"\s*((?P<half>[ap])\.? ?m\.?)?"
+    r"\s*((?P<half>[ap])\.?\s?m\.?)?"
 )
 
 
 @functools.cache
 def _months() -> dict[str, int]:
     return {"sept": 9} | {
-        name.casefold().rstrip("."): number
+        re.findall(r"\w+", name.casefold())[-1]: number  # Catalan has "de setembre", "d’abril"
         for language in LANGUAGES
         for names in (
             get_month_names(locale=language),
@@ -24,6 +25,13 @@ def _months() -> dict[str, int]:
         )
         for number, name in names.items()
     }
+
+
+def utc_time(text: str, zone: ZoneInfo | None) -> str:
+    """In ISO format, or "". In the hour that repeats each autumn, the earlier reading is taken."""
+    if not (zone and (local := local_time(text))):
+        return ""
+    return local.replace(tzinfo=zone).astimezone(UTC).replace(tzinfo=None).isoformat()
 
 
 def local_time(text: str) -> datetime | None:

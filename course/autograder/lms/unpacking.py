@@ -1,19 +1,24 @@
 """Copying one attempt out of a download, and saying what became of each file."""
 
 import itertools
+import json
 import re
 import shutil
 from collections import Counter
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from nbgrader.utils import is_solution, is_task
+
 from autograder.course import Course
 from autograder.errors import NeedsPerson
 from autograder.grade.repair.code import DEFINITION
 from autograder.grade.repair.reading import read_cells
-from autograder.lms.archives import MOST_GIGABYTES, Entry, Refused, is_clutter, opened
+from autograder.lesson import Lesson
+from autograder.lms.archives import Entry, Refused, is_clutter, opened
 from autograder.lms.downloads import Attempt, is_zip
-from autograder.store.folders import RECEIPTS, is_notebook
+from autograder.source_notebook import grade_id
+from autograder.store.folders import RECEIPTS, file_content, is_notebook
 
 MOST_MEGABYTES = 300  # of one attempt
 MOST_ZIPPED_FILES = 50_000  # of one attempt: a student's zip may hold a whole Python environment
@@ -25,24 +30,67 @@ class FileOutcome(NamedTuple):
     file: str
     result: Literal["taken", "superseded", "left"]
     reason: str = ""
-    student: str = ""
     assignment: str = ""  # that a notebook's exercises belong to
     trouble: bool = False  # work may be lost unless somebody looks
 
 
-class Unpacker:
-    def __init__(self, course: Course, assignment: str, trust_receipts: bool) -> None:
-        self._assignment, self._trust_receipts = assignment, trust_receipts
+class Recogniser:
+    """Tells the course's own files, and which assignment a notebook belongs to."""
+
+    def __init__(self, course: Course, assignment: str) -> None:
+        self._assignment = assignment
         # The assignment itself comes first, and wins a tie.
         names = sorted(course.assignments(), key=lambda name: name != assignment)
-        self._exercises = {n: course.lesson(n).exercises.keys() for n in names}
+        self._exercises = {name: _answer_ids(course.lesson(name)) for name in names}
         released = (file for file in (course.release / assignment).rglob("*") if file.is_file())
-        self._kit = {(f.name, f.stat().st_size) for f in released if not is_notebook(f.name)}
-        self._total = self._used = self._zipped_files = 0
+        self._kit = {(f.name, f.read_bytes()) for f in released if not is_notebook(f.name)}
+        self._kit_sizes = {(name, len(content)) for name, content in self._kit}
+
+    def is_released(self, name: str, entry: Entry) -> bool:
+        return (name, entry.size) in self._kit_sizes and (name, entry.read(entry.size)) in self._kit
+
+    def notebook(self, path: Path, name: str) -> FileOutcome:
+        if not (owner := self._owner(_cell_ids(path))):
+            try:  # It has lost its metadata, so its exercises are known by what they define.
+                cells, _ = read_cells(path)
+            except NeedsPerson as cause:
+                return FileOutcome(name, "left", f"unreadable: {cause}", trouble=True)
+            code = "\n".join(cell.source for cell in cells if cell.kind == "code")
+            owner = self._owner({cell.grade_id for cell in cells}.union(*DEFINITION.findall(code)))
+        if not owner:
+            return FileOutcome(name, "left", "a notebook with none of the course's exercises")
+        if owner != self._assignment:
+            return FileOutcome(name, "left", f"a notebook of {owner}", owner, trouble=True)
+        return FileOutcome(name, "taken", "a notebook", owner)
+
+    def _owner(self, names: set[str]) -> str:
+        owner, exercises = max(self._exercises.items(), key=lambda item: len(item[1] & names))
+        return owner if exercises & names else ""
+
+
+def _answer_ids(lesson: Lesson) -> set[str]:
+    cells = (cell for source in lesson.notebooks for cell in source.released.cells)
+    return {grade_id(cell) for cell in cells if is_solution(cell) or is_task(cell)}
+
+
+def _cell_ids(path: Path) -> set[str]:
+    """Those of a notebook in good order, far more quickly than `read_cells` finds them."""
+    try:
+        cells = json.loads(file_content(path))["cells"]
+        return {cell["metadata"].get("nbgrader", {}).get("grade_id") for cell in cells}
+    except (ValueError, RecursionError, LookupError, TypeError, AttributeError):
+        return set()
+
+
+class Unpacker:
+    """For one attempt."""
+
+    def __init__(self, recogniser: Recogniser, trust_receipts: bool) -> None:
+        self._recogniser, self._trust_receipts = recogniser, trust_receipts
+        self.used = self._zipped_files = 0
 
     def unpack(self, attempt: Attempt, folder: Path) -> list[FileOutcome]:
         folder.mkdir(parents=True)
-        self._used = self._zipped_files = 0
         outcomes = []
         repeats = Counter(path for path, _ in attempt.files)
         # Notebooks first, so that other files cannot use up their room.
@@ -58,9 +106,6 @@ class Unpacker:
                 outcomes.append(
                     FileOutcome(entry.name, "left", "named like one of nbgrader's receipts")
                 )
-        self._total += self._used
-        if self._total > MOST_GIGABYTES * 2**30:
-            raise Refused(f"with the zips inside it, it holds more than {MOST_GIGABYTES} GB")
         return outcomes
 
     def _file(
@@ -68,19 +113,19 @@ class Unpacker:
     ) -> list[FileOutcome]:
         if is_clutter(path):
             return [FileOutcome(name, "left", CLUTTER)]
-        if (path[-1], entry.size) in self._kit:
+        if self._recogniser.is_released(path[-1], entry):
             return [FileOutcome(name, "left", "one of the release's own files")]
-        if self._used + entry.size > MOST_MEGABYTES * 2**20:
+        if self.used + entry.size > MOST_MEGABYTES * 2**20:
             reason = f"past the limit of {MOST_MEGABYTES} MB an attempt"
             if nesting:
                 raise Refused(f"it is {reason}")
             return [FileOutcome(name, "left", reason, trouble=True)]
-        self._used += entry.size
+        self.used += entry.size
         entry.copy_to(copy := _unused(folder.joinpath(*map(_portable, path))))
         if is_zip(copy.name):
             return self._zip(copy, name, nesting + 1)
         if is_notebook(copy.name):
-            return [self._notebook(copy, name)]
+            return [self._recogniser.notebook(copy, name)]
         return [FileOutcome(name, "left", "not a notebook; copied, but not graded")]
 
     def _zip(self, archive: Path, name: str, nesting: int) -> list[FileOutcome]:
@@ -106,23 +151,6 @@ class Unpacker:
             return [FileOutcome(name, "left", f"refused, since {cause}", trouble=True)]
         archive.unlink()
         return outcomes
-
-    def _notebook(self, path: Path, name: str) -> FileOutcome:
-        """Far quicker than rebuilding the notebook, which `grade` will do."""
-        try:
-            cells, _ = read_cells(path)
-        except NeedsPerson as cause:
-            return FileOutcome(name, "left", f"unreadable: {cause}", trouble=True)
-        code = "\n".join(cell.source for cell in cells if cell.kind == "code")
-        names = {cell.grade_id for cell in cells}.union(*DEFINITION.findall(code))
-        owner, exercises = max(self._exercises.items(), key=lambda item: len(item[1] & names))
-        if not exercises & names:
-            return FileOutcome(name, "left", "a notebook with none of the course's exercises")
-        if owner != self._assignment:
-            return FileOutcome(
-                name, "left", f"a notebook of {owner}", assignment=owner, trouble=True
-            )
-        return FileOutcome(name, "taken", "a notebook", assignment=owner)
 
 
 def _portable(part: str) -> str:

@@ -9,7 +9,7 @@ from autograder.course import Course
 from autograder.errors import NeedsPerson
 from autograder.lesson import Lesson
 from autograder.store.dates import shown
-from autograder.store.deadlines import Schedule, read_schedule
+from autograder.store.deadlines import Schedule, late_without_time, read_schedule
 from autograder.store.folders import submitted_at
 from autograder.store.gradebook import Gradebook
 from autograder.store.standing import Standing, State, standings
@@ -27,12 +27,14 @@ class Overview:
     schedule: Schedule
     standings: list[Standing]
     names: dict[str, str]  # by ID, where the gradebook has one
+    removed: set[str]
 
     @classmethod
     def read(cls, course: Course, gradebook: Gradebook, lesson: Lesson) -> "Overview":
         schedule = read_schedule(course, gradebook, lesson.assignment)
         names = {student: person.name for student, person in gradebook.people().items()}
-        return cls(course, lesson, schedule, standings(course, gradebook, lesson), names)
+        found = standings(course, gradebook, lesson)
+        return cls(course, lesson, schedule, found, names, gradebook.removed())
 
     def having(self, *states: State) -> list[Standing]:
         return [standing for standing in self.standings if standing.state in states]
@@ -59,7 +61,10 @@ class Overview:
         known = {standing.student for standing in self.standings}
         times = {s.student: self._time(s) for s in self.submitted if self.schedule.due}
         late = {s.student: self._lateness(s, times.get(s.student)) for s in self.submitted}
-        until = {student: self._extension(student) for student in sorted(self.schedule.extensions)}
+        extended = sorted(self.schedule.extensions.keys() - self.removed)
+        until = {student: self._extension(student) for student in extended}
+        marked_late = late_without_time(self.course, self.lesson.assignment, late)
+        untimed = [student for student in times if not times[student]]
         groups = [
             Group("Flagged", flagged),
             Group("Extension for an unknown ID", {s: until[s] for s in until if s not in known}),
@@ -67,8 +72,9 @@ class Overview:
             Group("Waiting for manual marks", plain(State.WAITING)),
             Group("Missing", plain(State.MISSING)),
             Group("Late", {student: text for student, text in late.items() if text}),
+            Group("LATE in Canvas, with no penalty here", dict.fromkeys(marked_late, "")),
             Group("Extended", {s: until[s] for s in until if s in known}),
-            Group("No submission time, so no penalty", {s: "" for s in times if not times[s]}),
+            Group("No submission time, so no penalty", dict.fromkeys(untimed, "")),
         ]
         return [group for group in groups if group.details]
 

@@ -32,6 +32,11 @@ def status(course: Course, assignments: list[str], everyone: bool = False) -> It
             lines = [line for group in groups for line in _lines(overview, group, everyone)]
             lines = [heading, *lines, f"  Next: {_next_step(overview)}"]
             yield "\n".join(map(printable, lines))
+        if removed := sorted(gradebook.removed()):
+            names = ", ".join(removed) if everyone else some_of(removed)
+            yield printable(f"Removed from the class ({len(removed):,}): {names}")
+    if trouble := hooks.path_trouble(course.root):
+        yield trouble
     if not hooks.are_installed(course.root):
         yield "Run `linreg-course build` once, so that nbgrader's own commands find this version."
     if cut:

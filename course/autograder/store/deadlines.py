@@ -14,10 +14,11 @@ from autograder.course import Course
 from autograder.errors import UserError
 from autograder.store.dates import shown
 from autograder.store.extensions import stored_extensions
+from autograder.store.folders import TIMESTAMP
 from autograder.store.gradebook import Gradebook
 from autograder.store.marks import Marks
 from autograder.store.policy import Policy, read_policy
-from autograder.store.records import read_stored_dates, write_stored_dates
+from autograder.store.records import Imported, read_imported, read_stored_dates, write_stored_dates
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,19 @@ def unclear_extensions(
         for student, status in stored_extensions(course, assignment).unread.items()
         if student in class_marks and class_marks[student].penalty
     }
+
+
+def late_without_time(course: Course, assignment: str, students: Iterable[str]) -> list[str]:
+    """Those whom Canvas marked LATE. It does not say how late, so they have no penalty here."""
+
+    def marked(student: str) -> bool:
+        imported = read_imported(course, student, assignment) or Imported()
+        # In format 1 the mark survives only in the name that feedback is to have.
+        in_name = imported.system == "Canvas" and "LATE_" in imported.return_to
+        return imported.late or (in_name and not imported.set_aside)
+
+    late = filter(marked, students)
+    return [s for s in late if not (course.submitted(s, assignment) / TIMESTAMP).exists()]
 
 
 def store_deadlines(

@@ -1,0 +1,158 @@
+"""Lateness, resubmissions and drops, from the download to the upload."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from downloading import WORKSHEET, A, download, handed_in, rows_of, sheet, untouched, work
+
+import tiny
+from classwork import configure, contents, marks_of, nbgraders_gradebook
+
+POLICY = (
+    'c.Deadlines.time_zone = "UTC"',
+    f'c.Deadlines.due = {{"{A}": "2026-12-01"}}',
+    "c.Deadlines.percent_per_day = 10",
+)
+
+
+def exported(cli):
+    cli("export", A, "--allow-ungraded")
+    return {row[0]: row[-2] for row in rows_of(f"{A}-marks.csv")[1:]}
+
+
+def test_canvas_files_are_one_submission_and_late_stays_in_view(course, cli, lesson):
+    configure(course.root, *POLICY)
+    files = {
+        "a_1_11_tiny.ipynb": work(lesson),
+        "a_1_12_tiny-1.ipynb": untouched(lesson),
+        "b_2_21_tiny.ipynb": work(lesson, rss=tiny.MEAN),
+        "b_2_22_tiny-1.ipynb": work(lesson),
+        "c_LATE_3_31_tiny.ipynb": work(lesson),
+    }
+    cli("import", A, download(files))
+    cli("grade")
+    assert exported(cli) == {"1": "80.0", "2": "", "3": "80.0"}
+    assert "LATE in Canvas, with no penalty here (1): c [3]" in cli("status")
+    for arguments in ([A], []):
+        assert "use Canvas's policy: 3" in cli("export", *arguments, "--allow-ungraded")
+
+    (course.submitted("3", A) / "timestamp.txt").write_text("2026-12-02 10:00:00")
+    assert "LATE" not in cli("status")
+    printed = cli("import", A, download({"c_LATE_3_32_tiny-1.ipynb": untouched(lesson)}))
+    assert "3 (c), who had 80; its time of submission does not carry over" in printed
+    assert "LATE in Canvas" in cli("status")
+
+
+def test_moodles_extensions_count_and_an_unread_one_is_asked_about(course, cli, lesson):
+    configure(course.root, *POLICY)
+    extended = "Submitted for grading - Extension granted until: {}"
+    statuses = {
+        1: extended.format("Saturday, 5 December 2026, 11:59 PM"),
+        2: extended.format("05/12/26, 23:59"),
+        3: "Submitted for grading - 2 days 10 hours late -  - ",
+    }
+
+    def worksheet():
+        time = "Friday, 4 December 2026, 10:00 AM"
+        rows = (f'Participant {n},T,t{n}@x.org,"{s}",,100,"{time}",-' for n, s in statuses.items())
+        return sheet(WORKSHEET, *rows)
+
+    def uploaded():
+        printed = cli("export", A, "--into", worksheet(), "--allow-ungraded")
+        assert "upload the marks FIRST" in printed
+        return [row[4] for row in rows_of(f"{A}-upload.csv")[1:]]
+
+    files = {f"T_{n}_assignsubmission_file/tiny.ipynb": work(lesson, str(n)) for n in statuses}
+    assert "in Moodle: t1@x.org\n" in cli("import", A, download(files), "--roster", worksheet())
+    cli("grade")
+    assert f"extend {A} t2@x.org DATE" in cli("export", A, status=1)
+    assert uploaded() == ["80", "", "56"]
+    cli("extend", A, "t2@x.org", "2026-12-03")
+    statuses[1], statuses[3] = statuses[3], statuses[1]  # One is granted after the import.
+    assert uploaded() == ["80", "72", "80"]
+
+
+def test_an_extension_by_command_stays_out_of_the_settings(graded_course, cli):
+    assert "needs a due date" in cli("extend", A, "right", "2026-12-04", status=1)
+    configure(graded_course.root, *POLICY)
+    (graded_course.submitted("right", A) / "timestamp.txt").write_text("2026-12-04 10:00:00")
+    cli("grade")
+    assert "is it right?" in cli("extend", A, "rihgt", "2026-12-04", status=1)
+    assert "before the due date" in cli("extend", A, "right", "2026-11-04", status=1)
+    assert "DATE or --undo" in cli("extend", A, "right", status=2)
+    assert "2026-12-04 17:00 UTC" in cli("extend", A, "Right", "2026-12-04", "17:00")
+    assert exported(cli)["right"] == "80.0"
+    assert "right" not in Path("nbgrader_config.py").read_text()
+    cli("extend", A, "right", "2026-12-03")
+    assert exported(cli)["right"] == "72.0"
+    cli("extend", A, "right", "--undo")
+    assert exported(cli)["right"] == "56.0"
+
+
+def test_an_earlier_attempt_is_restored_until_a_new_one_comes(course, cli, lesson):
+    def attempt(day, content):
+        return download({f"HW_t_attempt_2026-12-0{day}-10-00-00_tiny.ipynb": content})
+
+    configure(course.root, *POLICY)
+    cli("import", A, attempt(1, work(lesson)))
+    cli("grade")
+    assert "No other attempt" in cli("restore", A, "t", status=1)
+    first = handed_in(course, "t")
+    assert "Newer attempt: t, who had 80\n" in cli("import", A, attempt(3, untouched(lesson)))
+    second = handed_in(course, "t")
+    cli("restore", A, "t")
+    for _ in range(2):
+        cli("import", A, attempt(3, untouched(lesson)))
+    assert handed_in(course, "t") == first
+    assert exported(cli) == {"t": "80.0"}
+    cli("restore", A, "t")
+    assert handed_in(course, "t") == second
+    cli("restore", A, "t")
+    assert "1 with a newer attempt" in cli("import", A, attempt(4, work(lesson, "third")))
+    assert "2026-12-03T100000-" in cli("restore", A, "t", status=1)
+    cli("restore", A, "t", "2026-12-03")
+    assert handed_in(course, "t") == second
+
+
+@pytest.mark.parametrize("by", ["command", "nbgrader"])
+def test_a_student_who_dropped_stays_out_until_put_back(graded_course, cli, lesson, by):
+    if by == "command":
+        cli("remove", "partly")
+    else:
+        with nbgraders_gradebook(graded_course) as gradebook:
+            gradebook.remove_student("partly")
+    files = contents(graded_course.root / "submitted")
+    assert "Waiting for manual marks (1): right" in (printed := cli("status"))
+    assert "Removed from the class (1): partly" in printed
+    archive = download({"Partly/tiny.ipynb": work(lesson)})
+    assert "removed from the class: 1" in cli(
+        "import", A, archive, "--roster", sheet("ID", "partly")
+    )
+    assert "0 graded, 3 unchanged" in cli("grade")
+    assert exported(cli).keys() == {"blank", "broken", "right"}
+    assert contents(graded_course.root / "submitted") == files
+    cli("remove", "partly", "--undo")
+    cli("grade")
+    assert exported(cli)["partly"] == "50.0"
+
+
+def test_a_dropped_student_stays_out_when_a_roster_gives_their_real_id(course, cli, lesson):
+    archive = download({"T_7_assignsubmission_file/tiny.ipynb": work(lesson)})
+    roster = sheet(WORKSHEET, "Participant 7,T,t@x.org,,,100,-,-")
+    cli("import", A, archive)
+    cli("remove", f"moodle-7-{A}")
+    cli("import", A, archive, "--roster", roster)
+    assert "0 submitted" in (printed := cli("status")) and "class (1): t@x.org" in printed
+    cli("remove", "t@x.org", "--undo")
+    assert "1 unchanged" in cli("import", A, archive, "--roster", roster)
+
+
+@pytest.mark.parametrize("mishap", ["lost", "restored"])
+def test_nobody_is_dropped_by_a_lost_or_older_gradebook(graded_course, built_folder, cli, mishap):
+    Path("gradebook.db").unlink()
+    if mishap == "restored":
+        shutil.copy(built_folder / "gradebook.db", ".")
+    assert "Removed" not in cli("status")
+    assert "4 graded" in cli("grade")
+    assert marks_of(graded_course, "partly").score == 50
