@@ -1,6 +1,10 @@
+import contextlib
+import functools
+import itertools
 import os
 import shutil
 import sys
+import types
 from pathlib import Path
 
 import pytest
@@ -11,7 +15,10 @@ from autograder.author.build import build
 from autograder.author.made_up import filled_in, hand_in, model_answers
 from autograder.cli import main
 from autograder.course import Course
+from autograder.grade import batch, workers
 from autograder.grade.batch import grade
+from autograder.grade.grader import Grader
+from autograder.grade.run.launchers import Confined
 from autograder.lesson import Lesson
 
 os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
@@ -74,3 +81,25 @@ def cli(capsys):
         return printed
 
     return run
+
+
+@pytest.fixture(scope="session")
+def launcher(built_folder):
+    launcher = Confined(built_folder, memory=512)
+    yield launcher
+    launcher.close()
+
+
+@pytest.fixture
+def inline_grading(launcher, monkeypatch):
+    """`grade` runs in this process and shares one fork server, which saves seconds each time."""
+
+    @contextlib.contextmanager
+    def in_this_process(course, lessons, jobs):
+        monkeypatch.setattr(workers, "_course", course, raising=False)
+        monkeypatch.setattr(workers, "_lessons", {x.assignment: x for x in lessons}, raising=False)
+        monkeypatch.setattr(workers, "_grader", functools.cache(lambda: Grader(course)))
+        yield types.SimpleNamespace(map=itertools.starmap)
+
+    monkeypatch.setattr(Grader, "_launch", lambda self: launcher)
+    monkeypatch.setattr(batch, "Workers", in_this_process)

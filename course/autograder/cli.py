@@ -143,7 +143,8 @@ def remove(student: str, undo: bool) -> None:
 @click.option("--force", is_flag=True, help="Grade unchanged submissions too.")
 def grade(assignment: str | None, force: bool) -> None:
     """Grade what has changed, and write feedback."""
-    from autograder.grade.batch import grade, summary
+    from autograder.grade.batch import grade
+    from autograder.grade.summary import summary
 
     course, assignments = _chosen(assignment)
     if not any(map(course.submitters, assignments)):

@@ -1,9 +1,6 @@
 """Grading a class: only what has changed, on every core, and safe to stop at any moment."""
 
-import os
-import statistics
 import time
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -23,10 +20,8 @@ from autograder.store.marks import Person
 from autograder.store.records import Record
 from autograder.store.saving import recover_record, register, save
 from autograder.store.standing import Standing, State, standings
-from autograder.terminal import indented, some_of
 
 COMMIT_SECONDS = 1  # the most finished work that an interruption can undo
-MOST_NOTES = 12  # in the summary
 
 
 @dataclass(frozen=True)
@@ -34,6 +29,7 @@ class Graded:
     lesson: Lesson
     standings: list[Standing]
     graded_now: set[str]
+    earlier_scores: dict[str, float]  # by student, of those who had a mark before this run
     pages_written: int
 
 
@@ -60,6 +56,7 @@ def _grade_lesson(
         for standing in current
         if standing.student in submitters and (force or _is_due(course, lesson, standing))
     ]
+    earlier = {s.student: s.marks.score for s in current if s.marks and not s.marks.flagged}
     if due:
         if Grading(config=course.config).confine:
             require_confinement()
@@ -74,7 +71,8 @@ def _grade_lesson(
         current = standings(course, gradebook, lesson)
     store_deadlines(course, gradebook, assignment, (s.marks for s in current if s.marks))
     present = [standing for standing in current if standing.student in submitters]
-    return Graded(lesson, current, set(due), refresh_feedback(course, lesson, present, workers))
+    pages = refresh_feedback(course, lesson, present, workers)
+    return Graded(lesson, current, set(due), earlier, pages)
 
 
 def refresh_feedback(
@@ -107,37 +105,3 @@ def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
             yield batch
             batch, began = [], time.monotonic()
     yield batch
-
-
-def summary(course: Course, graded: Graded) -> str:
-    """What `grade` prints when it has finished an assignment."""
-    lesson, now = graded.lesson, len(graded.graded_now)
-    present = [s for s in graded.standings if s.state is not State.MISSING]
-    lines = [
-        f"{lesson.assignment}: {now:,} graded, {len(present) - now:,} unchanged, "
-        f"{graded.pages_written:,} feedback pages written"
-    ]
-    if scores := [s.marks.score for s in present if s.marks and s.state is not State.FLAGGED]:
-        lines.append(
-            f"Marks out of {lesson.points:g}: lowest {min(scores):g}, "
-            f"median {statistics.median(scores):g}, highest {max(scores):g}"
-        )
-    notes = defaultdict(list)
-    for standing in present:
-        if standing.record and standing.student in graded.graded_now:
-            for note in standing.record.notes:
-                notes[note].append(standing.student)
-            for old in standing.record.withdrawn:
-                notes[f"`{old.cell}` has changed since it was marked by hand."].append(
-                    standing.student
-                )
-    commonest = sorted(notes.items(), key=lambda item: -len(item[1]))
-    lines += [f"Note: {note} ({some_of(names)})" for note, names in commonest[:MOST_NOTES]]
-    if len(notes) > MOST_NOTES:
-        lines.append(f"{len(notes) - MOST_NOTES:,} more notes head their notebooks in autograded/")
-    for standing in (s for s in present if s.state is State.FLAGGED):
-        lines.append(f"NEEDS A PERSON: {standing.student}: {standing.cause}")
-    if waiting := sum(s.state is State.WAITING for s in present):
-        lines.append(f"{waiting:,} to mark by hand in the formgrader; then run `grade` again")
-    lines.append(f"Feedback: {os.path.relpath(course.feedback('STUDENT', lesson.assignment))}")
-    return indented(lines[0], lines[1:])

@@ -16,27 +16,44 @@ from autograder.grade.judge.verdicts import Verdict
 from autograder.grade.repair.rebuild import Submission
 from autograder.lesson import Exercise, Lesson, grade_id
 from autograder.pages.markup import safe_html
-from autograder.store.folders import WORK
+from autograder.source_notebook import SourceNotebook
+from autograder.store.folders import DIGESTS, WORK
+from autograder.store.records import Record
 
 NotebookCell = dict[str, Any]
 
 
-def _cell(
+def new_cell(
     kind: str, source: str, metadata: Any = None, outputs: Iterable[Any] = ()
 ) -> NotebookCell:
     cell = {"cell_type": kind, "metadata": metadata or {}, "source": source}
     return cell | {"execution_count": None, "outputs": [*outputs]} if kind == "code" else cell
 
 
-def graded_notebook(
-    lesson: Lesson,
-    submission: Submission | None,
-    verdicts: Mapping[str, Verdict],
-    notes: list[str],
-) -> str:
+def for_the_marker(solution: str) -> NotebookCell:
+    rubric = re.sub(r".*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", "", solution)
+    lines = f"*For the marker only*\n\n{rubric}".splitlines()
+    return new_cell("markdown", "".join(f"> {line}\n" for line in lines))
+
+
+def notebook_text(source: SourceNotebook, cells: list[NotebookCell], record: Record) -> str:
+    """The cells under the grader's notes."""
+    notes = [f"**Needs a person:** {record.cause}."] * bool(record.cause) + record.notes
+    if listing := "".join(f"\n- {note}" for note in notes):
+        cells = [new_cell("markdown", safe_html(f"**Grader's notes**\n{listing}")), *cells]
+    metadata = {
+        "kernelspec": source.whole.metadata.get("kernelspec", {}),
+        # A second copy of what the marks are for, in case the record is lost.
+        DIGESTS: {"work": record.work, "answers": record.answers},
+    }
+    return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4})
+
+
+def lesson_cells(
+    lesson: Lesson, submission: Submission | None, verdicts: Mapping[str, Verdict]
+) -> list[NotebookCell]:
     added = _added_cells(submission) if submission else {}
-    listing = "".join(f"\n- {note}" for note in notes)
-    cells = [_cell("markdown", safe_html(f"**Grader's notes**\n{listing}"))] if notes else []
+    cells = []
     source = lesson.notebook.cells
     # What a person must mark comes first.
     for exercise in (e for e in lesson.exercises.values() if e.kind == "written"):
@@ -48,42 +65,39 @@ def graded_notebook(
             cells += _answer(coded[position], cell.metadata, submission)
         elif is_grade(cell) and not is_solution(cell):
             outputs = [_report(verdicts[name])] if (name := grade_id(cell)) in verdicts else []
-            cells.append(_cell(cell.cell_type, cell.source, cell.metadata, outputs))
+            cells.append(new_cell(cell.cell_type, cell.source, cell.metadata, outputs))
         cells += added.get(position, [])
-    metadata = {"kernelspec": lesson.notebook.metadata.get("kernelspec", {})}
-    return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4})
+    return cells
 
 
 def _added_cells(submission: Submission) -> dict[int, list[NotebookCell]]:
     added = defaultdict(list)
     for piece in submission.prose:
         text = safe_html(piece.cell.source, piece.cell.attachments)
-        added[piece.after].append(_cell("markdown", text, {WORK: ""}))
+        added[piece.after].append(new_cell("markdown", text, {WORK: ""}))
     for step in submission.steps:
         untouched = step.piece.origin == "course" or step.code.stubs and not step.code.binds
         if not untouched and step not in submission.answers.values():
-            cell = _cell("code", step.piece.cell.source, {WORK: ""}, step.outputs)
+            cell = new_cell("code", step.piece.cell.source, {WORK: ""}, step.outputs)
             added[step.piece.after].append(cell)
     return added
 
 
 def _answer(exercise: Exercise, metadata: Any, submission: Submission | None) -> list[NotebookCell]:
     labelled = {**metadata, WORK: exercise.name}
-    question = _cell("markdown", f"### {exercise.title}\n\n{exercise.task}")
+    question = new_cell("markdown", f"### {exercise.title}\n\n{exercise.task}")
     if exercise.kind != "written":
         if step := submission and submission.answers.get(exercise.name):
-            return [question, _cell("code", step.piece.cell.source, labelled, step.outputs)]
-        return [question, _cell("code", exercise.stub, metadata)]
+            return [question, new_cell("code", step.piece.cell.source, labelled, step.outputs)]
+        return [question, new_cell("code", exercise.stub, metadata)]
     parts = submission.written.get(exercise.name) if submission else None
     if parts:
         text = "".join(safe_html(part.source, part.attachments) for part in parts)
-        answer = _cell("markdown", text, labelled)
+        answer = new_cell("markdown", text, labelled)
     else:
         hint = "No answer." if parts is None else "Nothing here: look in the student's other cells."
-        answer = _cell("markdown", f"*{hint}*", metadata)
-    rubric = re.sub(r".*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", "", exercise.solution)
-    quoted = "".join(f"> {line}\n" for line in f"*For the marker only*\n\n{rubric}".splitlines())
-    return [question, answer, _cell("markdown", quoted)]
+        answer = new_cell("markdown", f"*{hint}*", metadata)
+    return [question, answer, for_the_marker(exercise.solution)]
 
 
 def _report(verdict: Verdict) -> dict[str, Any]:

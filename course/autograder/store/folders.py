@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from nbgrader.utils import parse_utc
+from nbgrader.utils import find_all_files, parse_utc
 
 from autograder.course import Course
 from autograder.errors import NeedsPerson
@@ -147,3 +147,10 @@ def graded_digests(course: Course, lesson: Lesson, student: str) -> dict[str, An
             DIGESTS
         ]
     return {}
+
+
+def files_beside(course: Course, lesson: Lesson) -> dict[str, bytes]:
+    """The files in the assignment's source folder that are not notebooks, by their path there."""
+    folder = lesson.path.parent
+    files = sorted(map(Path, find_all_files(str(folder), [*course.directory.ignore, "*.ipynb"])))
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}

@@ -52,6 +52,7 @@ class Record:
     submitted_at: str = ""  # UTC, in ISO format
     problem: str = ""  # why it could not be graded at all
     doubts: list[str] = field(default_factory=list)  # why a person must confirm its scores
+    never_had: list[str] = field(default_factory=list)  # exercises newer than their release
     notes: list[str] = field(default_factory=list)  # for the instructor
     # The next three are by grade_id. A score of None waits for a person.
     scores: dict[str, float | None] = field(default_factory=dict)

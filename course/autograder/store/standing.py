@@ -12,7 +12,7 @@ from autograder.files import digest
 from autograder.lesson import Lesson
 from autograder.settings import Grading
 from autograder.store.deadlines import penalised_marks, unclear_extensions
-from autograder.store.folders import fingerprint, stamp, work_digest
+from autograder.store.folders import files_beside, fingerprint, stamp, work_digest
 from autograder.store.gradebook import Gradebook
 from autograder.store.marks import Marks
 from autograder.store.records import Record, read_record
@@ -80,7 +80,9 @@ def tests_digest(course: Course, lesson: Lesson) -> str:
     package = Path(linreg.__file__).parent
     helpers = sorted([*package.glob("*.py"), *package.glob("checks/**/*.py")])
     files = [*data, *helpers, Path(__file__).parents[1] / "hidden.py"]
-    return digest(lesson.digest, *grader, *(file.read_bytes() for file in files))
+    files += course.root.glob("autotests.yml")
+    beside = files_beside(course, lesson).values()
+    return digest(lesson.digest, *grader, *beside, *(file.read_bytes() for file in files))
 
 
 def in_gradebook(record: Record, marks: Marks | None) -> bool:

@@ -49,7 +49,7 @@ class CourseText:
         if self._in_every_release is None:
             return []
         names = {cell.grade_id for cell in cells}
-        texts = [cell.source for cell in cells]
+        texts = [cell.source for cell in cells if cell.source]
         return [
             name
             for name, exercise in self._lesson.exercises.items()

@@ -1,0 +1,82 @@
+"""The marks for one submission to a lesson, whose tests run outside the student's process."""
+
+import dataclasses
+from pathlib import Path
+
+from autograder.course import Course
+from autograder.files import digest
+from autograder.grade.finding import find_submission
+from autograder.grade.graded_notebook import NotebookCell, lesson_cells
+from autograder.grade.judge.doubts import doubts
+from autograder.grade.judge.verdicts import Judge, Verdict
+from autograder.grade.repair.course_text import CourseText
+from autograder.grade.repair.reading import read_cells
+from autograder.grade.repair.rebuild import Rebuilder, Submission
+from autograder.grade.run.launchers import Launcher
+from autograder.grade.run.session import Session
+from autograder.lesson import Lesson
+from autograder.settings import Grading
+from autograder.store.records import Outcome, Record, read_releases
+
+
+@dataclasses.dataclass
+class Work:
+    submission: Submission
+    verdicts: dict[str, Verdict] = dataclasses.field(default_factory=dict)
+
+
+class LessonGrader:
+    def __init__(self, course: Course, lesson: Lesson) -> None:
+        self._lesson, self._settings = lesson, Grading(config=course.config)
+        self._rebuilder, self._judge = Rebuilder(lesson), Judge(lesson)
+        self._course_text = CourseText(lesson, read_releases(course, lesson.assignment))
+
+    def model_failures(self, launcher: Launcher) -> dict[str, str]:
+        """Why the model solutions fail each test that they fail."""
+        model = self._rebuilder.rebuild(read_cells(self._lesson.path)[0])
+        verdicts = self._verdicts(launcher, model).items()
+        return {test: v.detail or v.mistake for test, v in verdicts if not v.passed}
+
+    def read(self, folder: Path, record: Record) -> Work:
+        submission, record.never_had = find_submission(folder, self._rebuilder, self._course_text)
+        record.notes, record.doubts = submission.notes, submission.doubts  # Both grow as it runs.
+        return Work(submission)
+
+    def score(self, launcher: Launcher, work: Work, record: Record) -> None:
+        work.verdicts = self._verdicts(launcher, work.submission)
+        _score(record, self._lesson, work.submission, work.verdicts)
+
+    def cells(self, work: Work | None) -> dict[str, list[NotebookCell]]:
+        submission, verdicts = (work.submission, work.verdicts) if work else (None, {})
+        return {self._lesson.name: lesson_cells(self._lesson, submission, verdicts)}
+
+    def _verdicts(self, launcher: Launcher, submission: Submission) -> dict[str, Verdict]:
+        with Session(launcher, self._settings, self._lesson, submission) as session:
+            session.begin()
+            verdicts = self._judge.verdicts(submission, session)
+            submission.doubts += doubts(self._lesson, submission, session, verdicts)
+            session.finish()
+        return verdicts
+
+
+def _score(
+    record: Record, lesson: Lesson, submission: Submission, verdicts: dict[str, Verdict]
+) -> None:
+    for name, exercise in lesson.exercises.items():
+        if exercise.kind == "written":
+            cells = submission.written.get(name)
+            record.scores[name] = 0 if cells is None else None
+            # An answer that was not found could be in any of the student's text cells.
+            shown = cells or ([piece.cell for piece in submission.prose] if cells == [] else [])
+            words = " ".join(word for cell in shown for word in cell.source.split())
+            record.answers[name] = digest(
+                words, *(str(c.attachments) for c in shown if c.attachments)
+            )
+            continue
+        step = submission.answers.get(name)
+        for test in exercise.tests:
+            verdict = verdicts[test.id]
+            record.scores[test.id] = test.points * verdict.passed
+            record.answers[test.id] = digest(step.piece.cell.source.strip() if step else "")
+            if not verdict.passed or verdict.borrowed:
+                record.outcomes[test.id] = Outcome(verdict.case, verdict.mistake, verdict.borrowed)

@@ -1,0 +1,99 @@
+"""A submitted notebook with the source's tests and locked cells in their places."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader import utils
+
+from autograder.grade.repair.reading import Cell
+from autograder.source_notebook import SourceNotebook, grade_id
+
+
+@dataclass(eq=False)
+class Placed:
+    kind: str
+    source: str  # with any hidden tests
+    visible: str  # without them
+    position: int | None = None  # of the source's cell that it is
+    own: bool = False  # whether the student wrote it or changed it
+    attachments: dict[str, Any] = field(default_factory=dict)
+    exercise: int | None = None  # the position of the answer or task cell that it belongs to
+    outputs: list[dict[str, Any]] = field(default_factory=list)
+
+
+class Arranger:
+    def __init__(self, source: SourceNotebook) -> None:
+        self.source = source
+        self.cells: list[NotebookNode] = source.with_autotests.cells
+        self._released = source.without_secrets(source.with_autotests).cells
+        self._by_grade_id = {grade_id(c): i for i, c in enumerate(self.cells) if grade_id(c)}
+        self._by_id = {c.id: i for i, c in enumerate(self.cells) if "id" in c}
+        self._by_text: dict[str, list[int]] = {}
+        for position, cell in enumerate(self._released):
+            self._by_text.setdefault(cell.source.strip(), []).append(position)
+
+    def likeness(self, cells: list[Cell]) -> int:
+        """How many of these cells are this notebook's, by their IDs or their text."""
+        return sum(
+            c.grade_id in self._by_grade_id or c.source.strip() in self._by_text for c in cells
+        )
+
+    def arrange(self, cells: Iterable[Cell]) -> tuple[list[Placed], list[str]]:
+        """The cells in the student's order, and the IDs of those that had to be restored."""
+        placed: list[Placed] = []
+        seen: set[int] = set()
+        for cell in cells:
+            position = self._position(cell, seen)
+            if position is not None and position not in seen:
+                seen.add(position)
+                placed.append(self._known(cell, position))
+            elif cell.source.strip() and cell.source.strip() not in self._by_text:
+                placed.append(
+                    Placed(cell.kind, cell.source, cell.source, None, True, cell.attachments)
+                )
+        missing = {name: at for name, at in self._by_grade_id.items() if at not in seen}
+        for position in missing.values():
+            later = (i for i, cell in enumerate(placed) if (cell.position or 0) > position)
+            placed.insert(next(later, len(placed)), self._restored(position))
+        self._attach(placed)
+        return placed, [*missing]
+
+    def _attach(self, placed: list[Placed]) -> None:
+        """An added cell belongs to the answer or task right above it, or else right below it."""
+        for cells in (placed, placed[::-1]):
+            exercise = None
+            for cell in cells:
+                if cell.position is not None:
+                    original = self.cells[cell.position]
+                    answerable = utils.is_solution(original) or utils.is_task(original)
+                    exercise = cell.position if answerable else None
+                if cell.exercise is None:
+                    cell.exercise = exercise
+
+    def _position(self, cell: Cell, seen: set[int]) -> int | None:
+        if cell.grade_id in self._by_grade_id:
+            return self._by_grade_id[cell.grade_id]
+        if cell.id in self._by_id:
+            return self._by_id[cell.id]
+        # Untouched answers all read alike, so the text says nothing of which one this is.
+        same_text = self._by_text.get(cell.source.strip(), [])
+        unseen = (at for at in same_text if at not in seen)
+        return next((at for at in unseen if not utils.is_solution(self.cells[at])), None)
+
+    def _known(self, cell: Cell, position: int) -> Placed:
+        original = self.cells[position]
+        if utils.is_locked(original) or utils.is_task(original):
+            return self._restored(position)
+        own = (
+            cell.source.strip() != self._released[position].source.strip() and not cell.as_released
+        )
+        kind = original.cell_type if utils.is_solution(original) else cell.kind
+        return Placed(kind, cell.source, cell.source, position, own, cell.attachments)
+
+    def _restored(self, position: int) -> Placed:
+        original, released = self.cells[position], self._released[position]
+        if utils.is_solution(original):  # Its stub could undo an answer given in another cell.
+            return Placed(original.cell_type, "", "", position)
+        return Placed(original.cell_type, original.source, released.source, position)

@@ -1,0 +1,46 @@
+"""Which of a student's files is which of a plain assignment's notebooks."""
+
+from pathlib import Path
+
+from autograder.errors import NeedsPerson
+from autograder.grade.plain.arranging import Arranger
+from autograder.grade.repair.reading import Cell, read_cells
+
+
+def assign_notebooks(
+    paths: list[Path], arrangers: list[Arranger]
+) -> tuple[dict[str, tuple[Path, list[Cell]]], list[str]]:
+    """The file and cells for each notebook's name, and why any other file could not be read.
+
+    The file with the expected name counts, unless it is untouched and one other has work in it.
+    """
+    candidates: dict[Arranger, dict[Path, list[Cell]]] = {arranger: {} for arranger in arrangers}
+    unreadable = []
+    for path in paths:
+        try:
+            cells, _ = read_cells(path)
+        except NeedsPerson as cause:
+            if any(path.name == arranger.source.path.name for arranger in arrangers):
+                raise
+            unreadable.append(str(cause))
+            continue
+        best = max(arrangers, key=lambda a: (a.likeness(cells), a.source.path.name == path.name))
+        if best.likeness(cells):
+            candidates[best][path] = cells
+    found = {a.source.name: _chosen(a, files) for a, files in candidates.items() if files}
+    return found, unreadable
+
+
+def _chosen(arranger: Arranger, files: dict[Path, list[Cell]]) -> tuple[Path, list[Cell]]:
+    expected = arranger.source.path.name
+    by_work: dict[tuple[str, ...], Path] = {}
+    for path in sorted(files, key=lambda path: (path.name != expected, len(path.parts))):
+        work = tuple(cell.source for cell in arranger.arrange(files[path])[0] if cell.own)
+        if work and path.name == expected:
+            return path, files[path]
+        by_work.setdefault(work, path)
+    worked = [path for work, path in by_work.items() if work] or [by_work[()]]
+    if len(worked) > 1:
+        names = " and ".join(path.name for path in worked)
+        raise NeedsPerson(f"{names} hold different work: name the one that counts {expected}")
+    return worked[0], files[worked[0]]

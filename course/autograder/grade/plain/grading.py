@@ -1,0 +1,169 @@
+"""The marks for one submission to a plain assignment."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbgrader.utils import determine_grade, is_grade, is_solution, is_task
+
+from autograder.course import Course
+from autograder.errors import NeedsPerson
+from autograder.files import digest
+from autograder.grade.finding import doubts_of_origin, may_hold_work, submitted_files
+from autograder.grade.graded_notebook import NotebookCell
+from autograder.grade.plain.arranging import Arranger, Placed
+from autograder.grade.plain.finding import assign_notebooks
+from autograder.grade.plain.running import run_cells
+from autograder.grade.plain.showing import graded_cells
+from autograder.grade.repair.course_text import CourseText
+from autograder.grade.run import limits
+from autograder.grade.run.kernel import Ran
+from autograder.grade.run.launchers import Launcher
+from autograder.grade.run.obstacles import obstacle
+from autograder.lesson import Exercise, Lesson, grade_id
+from autograder.settings import Grading
+from autograder.store.folders import file_content, files_beside
+from autograder.store.records import NOT_STARTED, Outcome, Record, read_releases
+
+MOST_FILES = 50  # of a student's own, beside the notebooks
+
+
+@dataclass
+class Work:
+    notebooks: dict[str, list[Placed]]  # by name
+    files: dict[str, bytes] = field(default_factory=dict)
+    absent: set[str] = field(default_factory=set)  # notebooks that were not handed in
+
+
+class PlainGrader:
+    def __init__(self, course: Course, lesson: Lesson) -> None:
+        self._lesson, self._settings = lesson, Grading(config=course.config)
+        self._arrangers = {source.name: Arranger(source) for source in lesson.notebooks}
+        self._course_text = CourseText(lesson, read_releases(course, lesson.assignment))
+        self._files = files_beside(course, lesson)
+        excluded = course.config.get("Autograde", {}).get("exclude_overwriting", {})
+        self._students_may_change = set(excluded.get(lesson.assignment, []))
+
+    def model_failures(self, launcher: Launcher) -> dict[str, str]:
+        """Why the model solutions fail each test that they fail."""
+        failures = {}
+        for arranger in self._arrangers.values():
+            code = [cell for cell in arranger.cells if cell.cell_type == "code"]
+            sources = [cell.source for cell in code]
+            results = run_cells(launcher, self._settings, self._files, sources, draw=False)
+            for cell, ran in zip(code, results, strict=True):
+                # A source may well have no solution to an exercise.
+                errors = [error for error in ran.errors if error.name != "NotImplementedError"]
+                if errors and is_grade(cell) and not is_solution(cell):
+                    name = arranger.source.prefix + grade_id(cell)
+                    failures[name] = f"{errors[0].name}: {errors[0].text}"
+        return failures
+
+    def read(self, folder: Path, record: Record) -> Work:
+        paths, others = submitted_files(folder)
+        found, unreadable = assign_notebooks(paths, [*self._arrangers.values()])
+        if not found:
+            raise NeedsPerson(
+                "; ".join(unreadable) or f"it has no notebook of {self._lesson.title}"
+            )
+        work = Work({}, self._working_files(folder, others), self._arrangers.keys() - found.keys())
+        for name, arranger in self._arrangers.items():
+            path, cells = found.get(name, (None, []))
+            work.notebooks[name], restored = arranger.arrange(self._course_text.separate(cells))
+            record.doubts += doubts_of_origin(cells)
+            lacking = self._course_text.never_had(cells)
+            record.never_had += [e for e in lacking if self._lesson.exercises[e].notebook == name]
+            if path is None:
+                record.notes.append(f"{name}.ipynb was not handed in.")
+            elif path.name != arranger.source.path.name:
+                record.notes.append(f"{path.relative_to(folder)} was graded as {name}.ipynb.")
+            if path and restored:
+                record.notes.append(
+                    f"Cells that {name} lacks were restored: {', '.join(restored)}."
+                )
+        if not all(any(cell.own for cell in cells) for cells in work.notebooks.values()):
+            elsewhere = [file.name for file in others if may_hold_work(file, self._lesson)]
+            record.doubts += [f"a notebook is missing or untouched, and {c}" for c in unreadable]
+            record.doubts += [
+                f"a notebook is missing or untouched beside {f}" for f in elsewhere[:1]
+            ]
+        return work
+
+    def score(self, launcher: Launcher, work: Work, record: Record) -> None:
+        for name, cells in work.notebooks.items():
+            results = {} if name in work.absent else self._run(launcher, work, cells)
+            arranger = self._arrangers[name]
+            tests = {
+                arranger.source.prefix + grade_id(arranger.cells[cell.position]): cell
+                for cell in cells
+                if cell.position is not None
+            }
+            lost = False
+            for exercise in (e for e in self._lesson.exercises.values() if e.notebook == name):
+                own = [cell for cell in cells if cell.own and cell.exercise == exercise.position]
+                answer = _digest(own)
+                record.answers |= dict.fromkeys(exercise.graded_cells, answer)
+                if exercise.kind == "written":
+                    record.scores[exercise.name] = self._written_score(exercise, own, work)
+                    record.answers[exercise.name] = answer if own else _digest(cells)
+                for test in exercise.tests:
+                    ran = results.get(tests[test.id])
+                    record.scores[test.id] = _test_score(test.points, ran) if ran else 0
+                    if record.scores[test.id] != test.points:
+                        lost, started = True, bool(own) or not exercise.stub
+                        case = f"the test `{test.id.rpartition('/')[2]}`"
+                        record.outcomes[test.id] = Outcome(case, "" if started else NOT_STARTED)
+            if lost:
+                met = (obstacle(e, cell.source) for cell, r in results.items() for e in r.errors)
+                record.doubts += [f"{name} lost points, and {cause}" for cause in met if cause]
+
+    def cells(self, work: Work | None) -> dict[str, list[NotebookCell]]:
+        return {
+            name: graded_cells(self._lesson, a, work.notebooks[name] if work else a.arrange([])[0])
+            for name, a in self._arrangers.items()
+        }
+
+    def _working_files(self, folder: Path, others: list[Path]) -> dict[str, bytes]:
+        """As in nbgrader, the source's files replace the student's copies."""
+        small = (f for f in others if f.lstat().st_size <= limits.FILE_MEGABYTES * 2**20)
+        nearest = sorted(small, key=lambda file: len(file.parts))[:MOST_FILES]
+        own = {file.relative_to(folder).as_posix(): file_content(file) for file in nearest}
+        return own | self._files | {k: own[k] for k in self._students_may_change & own.keys()}
+
+    def _run(self, launcher: Launcher, work: Work, cells: list[Placed]) -> dict[Placed, Ran]:
+        """A cell could print a hidden test that ran before it, so its outputs come from a run
+        without any."""
+        code = [cell for cell in cells if cell.kind == "code"]
+        whole, visible = [cell.source for cell in code], [cell.visible for cell in code]
+        shown = tested = run_cells(launcher, self._settings, work.files, visible, draw=True)
+        if whole != visible:
+            tested = run_cells(launcher, self._settings, work.files, whole, draw=False)
+        for cell, for_student, for_marker in zip(code, shown, tested, strict=True):
+            cell.outputs = (for_student if cell.own else for_marker).outputs
+        return dict(zip(code, tested, strict=True))
+
+    def _written_score(self, exercise: Exercise, own: list[Placed], work: Work) -> float | None:
+        """0 where there is certainly no answer. A task's answer may be anywhere."""
+        if exercise.notebook in work.absent:
+            return 0
+        cells = work.notebooks[exercise.notebook]
+        stray = any(cell.own and cell.kind != "code" and cell.exercise is None for cell in cells)
+        original = self._arrangers[exercise.notebook].cells[exercise.position]
+        return None if own or stray or is_task(original) else 0
+
+
+def _digest(cells: list[Placed]) -> str:
+    own = [cell for cell in cells if cell.own]
+    words = " ".join(word for cell in own for word in cell.source.split())
+    return digest(words, *(str(cell.attachments) for cell in own if cell.attachments))
+
+
+def _test_score(points: float, ran: Ran) -> float | None:
+    """By nbgrader's own rule. None where the test gives more than its points, which it refuses."""
+    cell: dict[str, Any] = {"cell_type": "code", "outputs": ran.outputs}
+    cell["metadata"] = {"nbgrader": {"grade": True, "points": points}}
+    try:
+        return determine_grade(nbformat.from_dict(cell))[0]
+    except (KeyError, ValueError):
+        return None
