@@ -65,7 +65,7 @@ def test_feedback_names_the_mistake_of_each_function(course):
     assert "mean of the squares" in page
     assert "Revisit section 2. Errors" in page
     assert "course's <code>predict</code>" in feedback_of(course, "wrong_predict")
-    assert "Failed on a single row. Likely cause: It ran out of time" in " ".join(
+    assert "Failed on a single row. It ran out of time" in " ".join(
         feedback_of(course, "hangs_on_one_row").split()
     )
 

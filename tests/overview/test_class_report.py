@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from lateness import enrol, set_deadlines, submitted
 
@@ -30,7 +32,7 @@ def test_results_by_exercise(graded_course, lesson):
     assert found["rss"].pass_rate == 1 / 3
     assert found["why_ones"].results == {"waiting": 2, "blank": 1}
     assert found["why_ones"].pass_rate is None
-    sections = figures.by_section([*found.values()])
+    sections = figures.by_section(lesson, [*found.values()])
     assert [(s.title, s.struggled) for s in sections] == [("1. Predictions", 0), ("2. Errors", 1)]
 
 
@@ -59,6 +61,39 @@ def test_written_answers_join_the_distribution_once_all_are_marked(graded_course
     assert whole.bins == [1, 0, 0, 0, 0, 0, 1, 0, 0, 1]
 
 
+def test_sections_are_weighed_by_the_points_lost(graded_course, lesson):
+    for student in ("right", "partly"):
+        mark_by_hand(graded_course, student, "test-predict", 29.5)
+    page = write_report(graded_course, tiny.ASSIGNMENT).read_text(encoding="utf-8")
+    assert page.index("<b>2. Errors") < page.index("<b>1. Predictions")
+
+
+def test_a_zero_given_by_hand_was_tried(graded_course, lesson):
+    mark_by_hand(graded_course, "blank", "why_ones", 0)
+    assert tallies(graded_course, lesson)["why_ones"].results == {"waiting": 2, "wrong": 1}
+
+
+def test_stale_pages_are_not_linked(graded_course, lesson):
+    def linked():
+        page = write_report(graded_course, tiny.ASSIGNMENT).read_text(encoding="utf-8")
+        return set(re.findall(r'href="\.\./feedback/(\w+)', page))
+
+    assert linked() == {"right", "partly", "blank", "broken"}
+    mark_by_hand(graded_course, "blank", "test-rss", 1)
+    hand_in(graded_course, lesson, "partly", solved(lesson))
+    assert linked() == {"right", "broken"}
+
+
+def test_copies_are_listed(course, lesson, cli):
+    answer = " ".join(f"word{n}" for n in range(30))
+    for student, text in {"one": answer, "two": answer, "three": f"{answer} more"}.items():
+        hand_in(course, lesson, student, solved(lesson, why_ones=text))
+    cli("grade")
+    page = " ".join(write_report(course, tiny.ASSIGNMENT).read_text(encoding="utf-8").split())
+    assert 'Identical notebooks</b> <span class="quiet">(2)' in page
+    assert 'Near-identical answers</b> <span class="quiet">(3)' in page
+
+
 def test_the_page_in_a_browser(graded_course, cli):
     name = "<script>document.title = 'ran'</script>"
     enrol(graded_course, "broken", first_name="Tëst", last_name=name)
@@ -67,7 +102,8 @@ def test_the_page_in_a_browser(graded_course, cli):
     with open_page() as page:
         page.goto(path.as_uri())
         assert page.locator("script").count() == 0
-        assert "33% 2. Errors 1 of 3, in rss" in " ".join(page.inner_text("#revisit").split())
+        revisit = " ".join(page.inner_text("#revisit").split())
+        assert "10.0 points 2. Errors 1 of 3 lost points, most in rss" in revisit
         assert "Median 50 of 80" in page.inner_text("#marks")
         row = page.locator(".mistakes td").all_inner_texts()
         assert row == ["1 33%", "", "rss", MEAN, "2. Errors"]

@@ -80,13 +80,13 @@ def refresh_feedback(
 ) -> int:
     """Write the pages that no longer show their student's marks, and return their number."""
     stale = stale_pages(course, lesson, found)
-    for record, _ in stale:
+    for record in (standing.record for standing in stale if standing.record):
         if not notebook_is_whole(course, lesson, record):
             raise UserError(
                 f"The graded notebook of {record.student} is missing or has changed: "
                 f"run `linreg-course grade {lesson.assignment}` first."
             )
-    pages = workers.map(feedback_job, ((lesson.assignment, *each) for each in stale))
+    pages = workers.map(feedback_job, ((lesson.assignment, each) for each in stale))
     return len([*tqdm(pages, "feedback", len(stale), leave=False, unit="page", disable=None)])
 
 

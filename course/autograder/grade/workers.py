@@ -17,8 +17,9 @@ from autograder.lesson import Lesson
 from autograder.pages.feedback import write_feedback
 from autograder.settings import Grading
 from autograder.store.folders import write_graded
-from autograder.store.marks import Marks, Person
+from autograder.store.marks import Person
 from autograder.store.records import Record
+from autograder.store.standing import Standing
 
 if TYPE_CHECKING:
     from autograder.grade.grader import Grader
@@ -94,5 +95,5 @@ def grade_job(assignment: str, person: Person) -> Record:
     return record
 
 
-def feedback_job(assignment: str, record: Record, marks: Marks) -> None:
-    write_feedback(_course, _lessons[assignment], record, marks)
+def feedback_job(assignment: str, standing: Standing) -> None:
+    write_feedback(_course, _lessons[assignment], standing)

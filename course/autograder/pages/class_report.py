@@ -1,8 +1,11 @@
 """One page on how the class did in an assignment, for planning the next class."""
 
+import contextlib
 import functools
 import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from autograder.course import Course
@@ -11,8 +14,10 @@ from autograder.files import write_whole
 from autograder.lesson import Lesson
 from autograder.pages import class_report_figures as figures
 from autograder.pages.attention import Group, Overview
-from autograder.pages.feedback import page_path
+from autograder.pages.feedback import page_path, stale_pages
+from autograder.pages.likeness import find_alike
 from autograder.pages.rendering import templates
+from autograder.store.folders import own_cells
 from autograder.store.gradebook import reading
 from autograder.store.outputs import require_free
 from autograder.store.standing import Standing, State
@@ -40,12 +45,14 @@ def write_report(course: Course, assignment: str, output: Path | None = None) ->
 def _page(overview: Overview, folder: Path) -> str:
     lesson, marked = overview.lesson, overview.having(State.DONE, State.WAITING)
     tallies = figures.tally(lesson, marked)
+    graded = {s.student: s for s in overview.having(State.DONE, State.WAITING, State.FLAGGED)}
+    stale = {s.student for s in stale_pages(overview.course, lesson, [*graded.values()])}
 
     @functools.cache
     def feedback_link(student: str) -> str:
-        page = page_path(overview.course, lesson, student)
-        if not page.is_file():
+        if student in stale or student not in graded or not graded[student].record:
             return ""
+        page = page_path(overview.course, lesson, student)
         if page.drive != folder.drive:
             return page.as_uri()
         return quote(Path(os.path.relpath(page, folder)).as_posix())
@@ -57,12 +64,20 @@ def _page(overview: Overview, folder: Path) -> str:
         missing=len(overview.having(State.MISSING)),
         marks=figures.distribution(lesson, marked),
         tallies=tallies,
-        sections=figures.by_section(tallies),
+        sections=figures.by_section(lesson, tallies),
         mistakes=figures.commonest_mistakes(tallies),
         results={k: v for k, v in figures.RESULTS.items() if any(t.results[k] for t in tallies)},
         groups=[*overview.groups(), *_worth_a_look(lesson, marked)],
+        alike=find_alike(lesson, _work(overview, graded)),
+        stale=len(stale),
         feedback_link=feedback_link,
     )
+
+
+def _work(overview: Overview, students: Iterable[str]) -> Iterator[tuple[str, list[Any]]]:
+    for student in students:
+        with contextlib.suppress(FileNotFoundError, ValueError):  # `grade` will write it again
+            yield student, own_cells(overview.course, overview.lesson, student)
 
 
 def _worth_a_look(lesson: Lesson, marked: list[Standing]) -> list[Group]:

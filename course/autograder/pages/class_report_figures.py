@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from autograder.lesson import Exercise, Lesson
+from autograder.pages.feedback_items import Item
 from autograder.store.marks import Marks
-from autograder.store.records import NOT_STARTED, Record
+from autograder.store.records import Record
 from autograder.store.standing import Standing
 
 BINS = 10
@@ -29,6 +30,7 @@ class Tally:
     results: Counter[str] = field(default_factory=Counter)  # students, by key of RESULTS
     mistakes: Counter[str] = field(default_factory=Counter)  # students, by diagnosis
     struggled: set[str] = field(default_factory=set)  # who tried it and lost points
+    lost: float = 0  # points, by those students
     undiagnosed: int = 0
 
     @property
@@ -39,23 +41,13 @@ class Tally:
         return self.results["full"] / self.results.total()
 
     def add(self, student: str, marks: Marks, record: Record | None) -> None:
-        points = self.exercise.graded_cells
-        cells = {name: marks.cells[name] for name in points if name in marks.cells}
-        lost = [name for name, mark in cells.items() if mark.score < points[name]]
-        outcomes = record.outcomes if record else {}
-        diagnoses = {outcomes[name].mistake for name in lost if name in outcomes}
-        unanswered = record is not None and record.scores.get(self.exercise.name) == 0
-        if len(cells) < len(points) or any(mark.needs_person for mark in cells.values()):
-            self.results["waiting"] += 1
-        elif (score := sum(mark.score for mark in cells.values())) >= sum(points.values()):
-            self.results["full"] += 1
-        elif not score and (unanswered or NOT_STARTED in diagnoses):
-            self.results["blank"] += 1
-        else:
-            self.results["partly" if score else "wrong"] += 1
+        item = Item(self.exercise, marks, record)
+        self.results[result := item.result] += 1
+        if result in ("partly", "wrong"):
             self.struggled.add(student)
-            self.mistakes.update(named := diagnoses - {"", NOT_STARTED})
-            self.undiagnosed += not named and self.exercise.kind != "written"
+            self.lost += item.lost
+            self.mistakes.update(named := {loss.mistake for loss in item.losses} - {""})
+            self.undiagnosed += not named and self.exercise.kind in ("function", "question")
 
 
 class Mistake(NamedTuple):
@@ -71,6 +63,10 @@ class Section(NamedTuple):
     @property
     def struggled(self) -> int:
         return len(set().union(*(tally.struggled for tally in self.tallies)))
+
+    @property
+    def lost(self) -> float:
+        return sum(tally.lost for tally in self.tallies)
 
 
 @dataclass(frozen=True)
@@ -94,7 +90,7 @@ class Distribution:
 
 
 def tally(lesson: Lesson, marked: list[Standing]) -> list[Tally]:
-    tallies = [Tally(exercise) for exercise in lesson.exercises.values() if exercise.graded_cells]
+    tallies = [Tally(exercise) for exercise in lesson.exercises.values() if exercise.points]
     for standing in marked:
         for each in tallies:
             if standing.marks:
@@ -102,10 +98,11 @@ def tally(lesson: Lesson, marked: list[Standing]) -> list[Tally]:
     return tallies
 
 
-def by_section(tallies: list[Tally]) -> list[Section]:
+def by_section(lesson: Lesson, tallies: list[Tally]) -> list[Section]:
     sections = defaultdict(list)
     for each in tallies:
-        sections[each.exercise.section].append(each)
+        notebook = each.exercise.notebook if len(lesson.notebooks) > 1 else ""
+        sections[": ".join(filter(None, (notebook, each.exercise.section)))].append(each)
     return [Section(*item) for item in sections.items()]
 
 

@@ -1,139 +1,107 @@
 """A student's feedback page. It is made from stored results, without running anything."""
 
 import functools
-from dataclasses import dataclass, field
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
 from autograder.course import Course
 from autograder.files import digest, write_whole
-from autograder.lesson import Exercise, Lesson
-from autograder.pages.markup import safe_html
+from autograder.lesson import Lesson
+from autograder.pages.allowance import Allowance
+from autograder.pages.feedback_items import Item
+from autograder.pages.markup import CODE_STYLE, SECONDS, code_html, safe_html
 from autograder.pages.rendering import templates
 from autograder.store.folders import WORK, copy_receipts, own_cells
-from autograder.store.marks import Marks
-from autograder.store.records import Record
-from autograder.store.standing import Standing
-
-_FORMATTER, _LEXER = HtmlFormatter(style="default", nobackground=True), PythonLexer()
-_CODE_STYLE = Markup("\n".join(_FORMATTER.get_token_style_defs(".highlight")))
-_question_html = functools.cache(safe_html)
-
-
-@dataclass
-class Loss:
-    mistake: str
-    points: float = 0
-    cases: list[str] = field(default_factory=list)
-
-
-@dataclass
-class Item:
-    exercise: Exercise
-    score: float
-    waiting: bool
-    adjusted: bool
-    losses: list[Loss]
-    borrowed: list[str]
-    comment: str
-    question: Markup
-    work: dict[str, Any] | None
-
-    @property
-    def full(self) -> bool:
-        return not self.waiting and self.score >= self.exercise.points
-
-    @property
-    def result(self) -> str:
-        if self.waiting:
-            return "✎ Waiting to be marked by hand"
-        if self.full:
-            return "✓ Full marks"
-        if self.score:
-            return "◐ Partly right"
-        return "✗ No points" if self.work else "○ Not started"
+from autograder.store.standing import Standing, State
 
 
 def page_path(course: Course, lesson: Lesson, student: str) -> Path:
-    return course.feedback(student, lesson.assignment) / f"{lesson.name}.html"
+    return _page_paths(course, lesson, student)[0]
 
 
-def _made_from(record: Record, marks: Marks) -> str:
-    state = sorted(marks.cells.items()), sorted(marks.comments.items()), marks.penalty
-    return digest(record.notebook, record.fingerprint, record.tests, repr(state))
+def _page_paths(course: Course, lesson: Lesson, student: str) -> list[Path]:
+    """The same page goes under each notebook's name, since nbgrader returns it by notebook."""
+    folder = course.feedback(student, lesson.assignment)
+    return [folder / f"{notebook.name}.html" for notebook in lesson.notebooks]
 
 
-def stale_pages(
-    course: Course, lesson: Lesson, found: list[Standing]
-) -> list[tuple[Record, Marks]]:
-    """The results whose feedback page is missing, or was made from other results."""
-    results = ((s.record, s.marks) for s in found if s.record and s.marks)
-    return [result for result in results if not _is_current(course, lesson, *result)]
+@functools.lru_cache(maxsize=16)
+def _same_for_everyone(lesson: Lesson) -> str:
+    """A digest of what every page shows of the lesson, and of the code that lays it out."""
+    shown = [(e.title, e.section, e.task, e.graded_cells) for e in lesson.exercises.values()]
+    folder = Path(__file__).parent
+    code = sorted([*folder.glob("*.py"), *folder.glob("templates/*.html")])
+    return digest(lesson.title, repr(shown), *map(Path.read_bytes, code))
 
 
-def _is_current(course: Course, lesson: Lesson, record: Record, marks: Marks) -> bool:
+def _made_from(lesson: Lesson, standing: Standing) -> str:
+    """Changes whenever anything that the page shows does, or the receipts beside it."""
+    record, marks = standing.record, standing.marks
+    assert record and marks
+    graded = record.notebook, record.fingerprint, record.tests, record.problem
+    given = sorted(marks.cells.items()), sorted(marks.comments.items())
+    state = given, marks.penalty, standing.timing, standing.state is State.FLAGGED
+    return digest(_same_for_everyone(lesson), *graded, repr(state))
+
+
+def stale_pages(course: Course, lesson: Lesson, found: list[Standing]) -> list[Standing]:
+    """Those with results whose feedback page is missing, or was made from other results."""
+    return [s for s in found if s.record and s.marks and not _is_current(course, lesson, s)]
+
+
+def _is_current(course: Course, lesson: Lesson, standing: Standing) -> bool:
+    wanted = _made_from(lesson, standing).encode()
+    return all(wanted in _start(path) for path in _page_paths(course, lesson, standing.student))
+
+
+def _start(path: Path) -> bytes:
     try:
-        with page_path(course, lesson, record.student).open("rb") as page:
-            return _made_from(record, marks).encode() in page.read(200)
+        with path.open("rb") as page:
+            return page.read(200)
     except FileNotFoundError:
-        return False
+        return b""
 
 
-def write_feedback(course: Course, lesson: Lesson, record: Record, marks: Marks) -> None:
-    path = page_path(course, lesson, record.student)
-    copy_receipts(course.submitted(record.student, lesson.assignment), path.parent)
-    write_whole(path, feedback_page(course, lesson, record, marks))
+def write_feedback(course: Course, lesson: Lesson, standing: Standing) -> None:
+    page, paths = _page(course, lesson, standing), _page_paths(course, lesson, standing.student)
+    copy_receipts(course.submitted(standing.student, lesson.assignment), paths[0].parent)
+    for path in paths:
+        write_whole(path, page)
 
 
-def feedback_page(course: Course, lesson: Lesson, record: Record, marks: Marks) -> str:
-    own = own_cells(course, lesson, record.student)
-    answers = {cell["metadata"][WORK]: cell for cell in own}
+def _page(course: Course, lesson: Lesson, standing: Standing) -> str:
+    record, marks = standing.record, standing.marks
+    assert record and marks
+    work, allowance = defaultdict(list), Allowance(SECONDS)
+    for cell in own_cells(course, lesson, standing.student):
+        work[cell["metadata"][WORK]].append(_shown(cell, allowance))
+    items = (Item(exercise, marks, record) for exercise in lesson.exercises.values())
     return templates.get_template("feedback.html").render(
         lesson=lesson,
         record=record,
         marks=marks,
-        made_from=_made_from(record, marks),
-        code_style=_CODE_STYLE,
+        timing=standing.timing,
+        flagged=standing.state is State.FLAGGED,
+        made_from=_made_from(lesson, standing),
+        code_style=Markup(CODE_STYLE),
+        markdown=_instructors_html,
         unmarked=sum(lesson.graded_cells[name] for name in marks.waiting),
-        items=[
-            _item(lesson, e, record, marks, answers.get(n)) for n, e in lesson.exercises.items()
-        ],
-        added=[_shown(cell) for cell in own if not cell["metadata"][WORK]],
+        items=[*items],
+        work=work,
     )
 
 
-def _item(
-    lesson: Lesson, exercise: Exercise, record: Record, marks: Marks, answer: dict[str, Any] | None
-) -> Item:
-    cells = [marks.cells[name] for name in exercise.graded_cells]
-    outcomes = [(t, record.outcomes[t.id]) for t in exercise.tests if t.id in record.outcomes]
-    losses: dict[str, Loss] = {}
-    for test, outcome in outcomes:
-        if answer and (lost := test.points - marks.cells[test.id].score) > 0:
-            loss = losses.setdefault(outcome.mistake, Loss(outcome.mistake))
-            loss.points += lost
-            loss.cases += [outcome.case] if outcome.case else []
-    written = exercise.kind == "written"
-    return Item(
-        exercise,
-        score=sum(mark.score for mark in cells),
-        waiting=any(mark.needs_person for mark in cells),
-        adjusted=not written and any(mark.manual is not None or mark.extra for mark in cells),
-        losses=[*losses.values()],
-        borrowed=sorted({name for _, outcome in outcomes for name in outcome.borrowed}),
-        comment=marks.comments.get(exercise.name, ""),
-        question=Markup(_question_html(exercise.question) if exercise.kind != "function" else ""),
-        work=answer and _shown(answer),
-    )
+@functools.lru_cache(maxsize=1_000)
+def _instructors_html(markdown: str) -> Markup:
+    """For questions and comments, which many pages have in common."""
+    return Markup(safe_html(markdown))
 
 
-def _shown(cell: dict[str, Any]) -> dict[str, Any]:
+def _shown(cell: dict[str, Any], allowance: Allowance) -> dict[str, Any]:
     # A student's Markdown is stored as sanitised HTML.
-    source = "".join(cell["source"])
-    html = highlight(source, _LEXER, _FORMATTER) if cell["cell_type"] == "code" else source
-    return {"html": Markup(html), "outputs": cell.get("outputs", [])}
+    source, is_code = "".join(cell["source"]), cell["cell_type"] == "code"
+    html = code_html(source, allowance) if is_code else source
+    return {"html": Markup(html), "is_code": is_code, "outputs": cell.get("outputs", [])}

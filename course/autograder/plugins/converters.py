@@ -101,8 +101,8 @@ class FeedbackExporter(_Step):
         lesson, ungraded = course.lesson(assignment), []
         with course.lock(), reading(course) as gradebook:
             for standing in self.chosen(course, gradebook, lesson):
-                if standing.record and standing.marks and _is_graded(course, lesson, standing):
-                    write_feedback(course, lesson, standing.record, standing.marks)
+                if standing.marks and _is_graded(course, lesson, standing):
+                    write_feedback(course, lesson, standing)
                     self.converter.set_permissions(assignment, standing.student)
                     self.log.info("Wrote the feedback on %s for %s.", assignment, standing.student)
                 else:

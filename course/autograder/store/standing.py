@@ -2,16 +2,19 @@
 
 import json
 from dataclasses import dataclass
+from datetime import datetime
 from enum import Enum
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
 import linreg
 from autograder.course import Course
 from autograder.files import digest
 from autograder.lesson import Lesson
 from autograder.settings import Grading
-from autograder.store.deadlines import penalised_marks, unclear_extensions
+from autograder.store.dates import shown
+from autograder.store.deadlines import Schedule, penalised_marks, read_schedule, unclear_extensions
 from autograder.store.folders import files_beside, fingerprint, stamp, work_digest
 from autograder.store.gradebook import Gradebook
 from autograder.store.marks import Marks
@@ -26,6 +29,14 @@ class State(Enum):
     DONE = "done"
 
 
+class Timing(NamedTuple):
+    """The times are as the course's clocks show them, or "" if there is none."""
+
+    due: str = ""  # with any extension
+    handed_in: str = ""
+    days_late: int = 0
+
+
 @dataclass(frozen=True)
 class Standing:
     student: str
@@ -33,6 +44,7 @@ class Standing:
     marks: Marks | None = None
     record: Record | None = None
     doubt: str = ""  # why its late penalty may be wrong, which flags it too
+    timing: Timing = Timing()
 
     @property
     def cause(self) -> str:
@@ -46,6 +58,7 @@ def standings(course: Course, gradebook: Gradebook, lesson: Lesson) -> list[Stan
     class_marks = penalised_marks(course, gradebook, assignment)
     submitters = set(course.submitters(assignment))
     doubts = unclear_extensions(course, assignment, class_marks)
+    schedule = read_schedule(course, gradebook, assignment)
     found = []
     for student in sorted(submitters.union(gradebook.people()) - gradebook.removed()):
         marks, record = class_marks.get(student), read_record(course, assignment, student)
@@ -58,8 +71,15 @@ def standings(course: Course, gradebook: Gradebook, lesson: Lesson) -> list[Stan
             state = State.UNGRADED
         else:
             state = State.FLAGGED if student in doubts else _state(marks, record)
-        found.append(Standing(student, state, marks, record, doubts.get(student, "")))
+        timing = _timing(schedule, student, marks.timestamp if marks else None)
+        found.append(Standing(student, state, marks, record, doubts.get(student, ""), timing))
     return found
+
+
+def _timing(schedule: Schedule, student: str, handed_in: datetime | None) -> Timing:
+    times = schedule.due_from(student), handed_in
+    due, handed = (shown(time, schedule.policy.zone) if time else "" for time in times)
+    return Timing(due, handed, schedule.days_late(student, handed_in))
 
 
 def _state(marks: Marks | None, record: Record | None) -> State:
