@@ -1,8 +1,10 @@
 """The bank of known answers in `source/ASSIGNMENT.bank.py`. The file is parsed, never imported."""
 
 import ast
+import re
 from dataclasses import dataclass, field
 
+from autograder.dropping import reads, statements
 from autograder.errors import UserError
 from autograder.lesson import Lesson
 
@@ -20,17 +22,19 @@ class Bank:
     right: list[Answer] = field(default_factory=list)
     # (exercise, mutation) -> why that mutant behaves as the model does
     equivalent: dict[tuple[str, str], str] = field(default_factory=dict)
+    # Names that are not exercises. Their answers, and answers that call them, are ignored.
+    dropped: set[str] = field(default_factory=set)
 
 
 def read_bank(lesson: Lesson) -> Bank:
     bank, path = Bank(), lesson.bank_path
     text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
     try:
-        statements = ast.parse(text, path.name).body
+        entries = ast.parse(text, path.name).body
     except SyntaxError as error:
         raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from error
     lines = text.split("\n")
-    for statement in statements:
+    for statement in entries:
         match statement:
             case ast.Expr(ast.Constant()):
                 continue
@@ -60,9 +64,13 @@ def read_bank(lesson: Lesson) -> Bank:
                     "@right(TEXT), NAME = wrong(VALUE, TEXT), or equivalent(NAME, CHANGE, WHY)."
                 )
         if name not in {exercise.name for exercise in lesson.coded}:
-            raise UserError(f"{path}, line {statement.lineno}: there is no exercise {name}.")
+            bank.dropped.add(name)
+            continue
         # Whatever the answer cell supplies above its function is there for every answer.
         supplied, definition, _ = lesson.exercises[name].stub.partition(f"def {name}(")
         source = supplied + source if definition else source
         getattr(bank, kind).append(Answer(name, source, note))
+    if lacking := bank.dropped - set(re.findall(r"^def (\w+)", lesson.test_setup, re.MULTILINE)):
+        for answers in (bank.wrong, bank.right):
+            answers[:] = [a for a in answers if not reads(statements(a.source)) & lacking]
     return bank

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from traitlets.config import Config
 
+from autograder.dropping import supplied_code
 from autograder.errors import UserError
 from autograder.exercises import Exercise, Test, read_exercises
 from autograder.files import digest
@@ -46,11 +47,14 @@ class Lesson:
         self.path, self.name = first.path, first.name
         self.notebook, self.released = first.whole, first.released
         cells = self.notebook.cells
-        self.test_setup = next((cell.source for cell in cells if grade_id(cell) == SETUP), "")
+        setup = next((cell.source for cell in cells if grade_id(cell) == SETUP), "")
+        self.supplied = "" if self.plain else supplied_code(cells, setup)
+        self.test_setup = setup + self.supplied
         self.setup = HIDDEN_BLOCK.sub("", self.test_setup)  # as students have it
         heading = re.match(r"# +(.+)", cells[0].source) if cells else None
         self.title = heading[1].strip() if heading and len(paths) == 1 else self.assignment
         self.bank_path = path.parent.with_name(f"{self.assignment}.bank.py")
+        self.standalone_name = f"{self.assignment}-standalone.ipynb"
 
     @property
     def coded(self) -> list[Exercise]:

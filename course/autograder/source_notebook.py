@@ -24,6 +24,7 @@ from nbgrader.preprocessors import (
 )
 from traitlets.config import Config
 
+from autograder.dropping import leave_out_dropped
 from autograder.errors import UserError
 
 SETUP = "setup"  # the grade_id of the cell whose imports the tests may use
@@ -48,6 +49,9 @@ class SourceNotebook:
             step.footer = step.footer and str(self._root / step.footer)
             notebook, _ = step.preprocess(notebook, {})
         self.whole: NotebookNode = ClearOutput().preprocess(notebook, {})[0]
+        answers = [grade_id(cell) for cell in self.whole.cells if utils.is_solution(cell)]
+        # The exercises that some cell waited for, and that the notebook no longer has.
+        self.dropped = [] if plain else leave_out_dropped(self.whole.cells, answers)
         self.released = self.without_secrets(self.whole)
 
     def without_secrets(self, notebook: NotebookNode) -> NotebookNode:

@@ -8,6 +8,7 @@ from nbformat import NotebookNode, ValidationError
 from nbgrader.preprocessors import CheckCellMetadata, ComputeChecksums, LockCells
 
 from autograder.author.kit import kit
+from autograder.author.solvable import current_data, require_solvable
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.lesson import Lesson
@@ -33,7 +34,7 @@ def release_notebook(lesson: Lesson, source: SourceNotebook) -> NotebookNode:
 
 
 def student_files(course: Course, lesson: Lesson) -> dict[str, bytes]:
-    """The files that go beside the notebook, provided that neither they nor it hold a secret."""
+    """The files that go beside the notebook, provided that it can be solved and nothing leaks."""
     folder = lesson.path.parent
     ignored = [*course.directory.ignore, "*.ipynb"]
     beside = (file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
@@ -47,7 +48,10 @@ def student_files(course: Course, lesson: Lesson) -> dict[str, bytes]:
         for source in lesson.notebooks
     }
     if not lesson.plain or any(IMPORTS_KIT.search(text) for text in notebooks.values()):
-        files |= kit(lesson, course.root / "data")
+        with current_data():
+            if not lesson.plain:
+                require_solvable(lesson)
+            files |= kit(lesson, course.root / "data")
     texts = {name: content.decode(errors="replace") for name, content in files.items()}
     if found := list(leaks(lesson, texts | notebooks)):
         raise UserError(f"The release of {lesson.assignment} would leak: {'; '.join(found)}.")

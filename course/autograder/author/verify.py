@@ -1,16 +1,18 @@
 """The proof that a lesson's tests accept right answers and catch wrong ones."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from autograder.author.mutants import mutants
 from autograder.author.release import student_files
+from autograder.author.solvable import current_data, missing_names, stalled_cells
 from autograder.bank import Bank, read_bank
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.grade.judge.lesson_tests import LessonTests, variable
 from autograder.hidden import SEED_VARIABLE
-from autograder.lesson import Exercise
+from autograder.lesson import Exercise, Lesson
 from linreg.checks.causes.reasoning import likely_cause
 from linreg.checks.diagnosis import diagnose
 from linreg.checks.visible import VISIBLE
@@ -42,20 +44,33 @@ class Proof:
 
 
 def verify(course: Course, assignment: str, seeds: int = 3, mutate: bool = False) -> Proof:
-    lesson = course.lesson(assignment)
-    tests, bank, proof = LessonTests(lesson), read_bank(lesson), Proof(assignment)
-    for exercise in lesson.coded:
-        _blank_earns_nothing(tests, exercise, proof)
-        _verdicts_hold(tests, bank, exercise, seeds, proof)
-        if exercise.kind == "function":
-            _mistakes_are_named(tests, bank, exercise, proof)
-            if mutate:
-                _mutants_are_caught(tests, bank, exercise, proof)
-    try:
-        student_files(course, lesson)
-    except UserError as leak:
-        proof.faults.append(str(leak))
+    lesson, proof = course.lesson(assignment), Proof(assignment)
+    bank = read_bank(lesson)
+    proof.remarks += _dropped(lesson, bank)
+    with current_data():
+        try:
+            files = student_files(course, lesson)
+            proof.faults += () if lesson.plain else stalled_cells(lesson, files)
+        except UserError as refusal:
+            proof.faults.append(str(refusal))
+        if proof.faults and any(missing_names(lesson)):
+            return proof  # every answer would fail for that one cause
+        tests = LessonTests(lesson)
+        for exercise in lesson.coded:
+            _blank_earns_nothing(tests, exercise, proof)
+            _verdicts_hold(tests, bank, exercise, seeds, proof)
+            if exercise.kind == "function":
+                _mistakes_are_named(tests, bank, exercise, proof)
+                if mutate:
+                    _mutants_are_caught(tests, bank, exercise, proof)
     return proof
+
+
+def _dropped(lesson: Lesson, bank: Bank) -> Iterator[str]:
+    for name in lesson.notebooks[0].dropped:
+        yield f"there is no exercise {name}: the release leaves out the code that waits for it."
+    for name in sorted(bank.dropped):
+        yield f"there is no exercise {name}: its entries in {lesson.bank_path.name} are ignored."
 
 
 def _blank_earns_nothing(tests: LessonTests, exercise: Exercise, proof: Proof) -> None:

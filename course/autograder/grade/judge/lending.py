@@ -11,7 +11,7 @@ from autograder.lesson import Exercise, Lesson
 
 class Lender:
     def __init__(self, lesson: Lesson) -> None:
-        self._setup = lesson.setup
+        self._setup, self._supplied = lesson.setup, analyse(lesson.supplied)
         self._functions = [exercise for exercise in lesson.coded if exercise.kind == "function"]
 
     def model(self, names: list[str]) -> str:
@@ -53,4 +53,6 @@ class Lender:
         for exercise in reversed(self._functions):
             if exercise.name in needed:
                 needed |= analyse(exercise.solution).reads
+                if needed & self._supplied.binds:
+                    needed |= self._supplied.reads
         return needed & {exercise.name for exercise in self._functions}

@@ -36,7 +36,9 @@ class LessonTests:
         self.lesson = lesson
         self._code = {test.id: _compile(test) for e in lesson.coded for test in e.tests}
         self._imports = self._execute({"__name__": "__main__"}, "setup", lesson.test_setup)
-        self._solutions = {e.name: compile(e.solution, e.name, "exec") for e in lesson.coded}
+        # A supplied function is defined anew beside the solutions, since it may call one.
+        sources = {"a supplied cell": lesson.supplied} | {e.name: e.solution for e in lesson.coded}
+        self._solutions = {name: compile(code, name, "exec") for name, code in sources.items()}
 
     def model(self, last: str = "") -> dict[str, Any]:
         """A fresh namespace that holds the model solutions, as far as the one named `last`."""

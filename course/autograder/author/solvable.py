@@ -1,0 +1,118 @@
+"""Whether a lesson can be solved as it stands: by its own solutions, on its course's data."""
+
+import builtins
+import contextlib
+import io
+import sys
+import tempfile
+import warnings
+from ast import Module
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import matplotlib
+
+import linreg
+from autograder.author.made_up import filled_in, model_answers
+from autograder.dropping import statements
+from autograder.errors import UserError
+from autograder.files import write_whole
+from autograder.grade.judge.lesson_tests import LessonTests, variable
+from autograder.grade.repair.code import analyse
+from autograder.lesson import Lesson
+from linreg.checks import standing
+from linreg.checks.notices import Status
+
+READS_NO_DATA = ("linreg.checks", "linreg.plots")
+
+
+@contextlib.contextmanager
+def current_data() -> Iterator[None]:
+    """Import the lessons' helpers afresh for a while.
+
+    They read data once, from the working folder. A process that lives long, as the formgrader's
+    does, would otherwise go on using an earlier file or another course's.
+    """
+    matplotlib.use("agg")  # or a test that draws would open a window
+    earlier = _forget_helpers()
+    try:
+        yield
+    finally:
+        _forget_helpers()
+        sys.modules.update(earlier)
+        vars(linreg).update({n.split(".")[1]: m for n, m in earlier.items() if n.count(".") == 1})
+
+
+def _forget_helpers() -> dict[str, ModuleType]:
+    names = [n for n in sys.modules if n.startswith("linreg.") and not n.startswith(READS_NO_DATA)]
+    for name in names:
+        vars(linreg).pop(name.split(".")[1], None)
+    return {name: sys.modules.pop(name) for name in names}
+
+
+def missing_names(lesson: Lesson) -> Iterator[str]:
+    """A sentence for each name that a solution or a test uses, and that nothing gives it."""
+    setup = analyse(lesson.test_setup)
+    known = setup.binds.union(vars(builtins), lesson.exercises)
+    users = {"A supplied function": lesson.supplied}
+    for exercise in lesson.coded:
+        known |= analyse(exercise.solution).binds
+        users[f"The model solution of {exercise.name}"] = exercise.solution
+        users |= {f"The test {test.id}": test.source for test in exercise.tests}
+    for user, code in ((user, analyse(source)) for user, source in users.items()):
+        for name in sorted(code.reads - code.binds - known):
+            yield (
+                f"{user} needs {name}, which the notebook does not define. If you dropped it, keep "
+                "it as a supplied cell: its finished code, without the solution markers, in an "
+                "ordinary code cell. Or drop what needs it too."
+            )
+
+
+def require_solvable(lesson: Lesson) -> None:
+    """Refuse a lesson in which a model solution loses points."""
+    try:
+        tests = LessonTests(lesson)
+        model = {e.name: tests.answer(e, e.solution) for e in lesson.coded}
+        faults = [
+            f"The model solution of {exercise.name} fails {failure.case!r}: {failure}"
+            for exercise in lesson.coded
+            if (failure := tests.first_failure(exercise, model[exercise.name]))
+        ]
+    except UserError as error:
+        faults = [str(error)]
+    if faults:
+        causes = "\n".join([*missing_names(lesson)] or faults)
+        raise UserError(f"{lesson.assignment} cannot be solved as it stands.\n{causes}")
+
+
+def stalled_cells(lesson: Lesson, files: Mapping[str, bytes]) -> Iterator[str]:
+    """A sentence for each cell of the solved release that crashes, or that is left waiting."""
+    from matplotlib import pyplot
+
+    namespace: dict[str, Any] = {"__name__": "__main__", "display": print}
+    standing.checked.clear()
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in files.items():
+            write_whole(Path(folder, name), content)
+        for cell in filled_in(lesson, model_answers(lesson)).cells:
+            if cell.cell_type == "code" and (fault := _run(cell.source, namespace, folder)):
+                start = cell.source.strip().partition("\n")[0]
+                yield f"With the model solutions, the cell that begins {start!r} {fault}"
+            pyplot.close("all")
+
+
+def _run(source: str, namespace: dict[str, Any], folder: str) -> str:
+    with (
+        variable("NBGRADER_EXECUTION", "validate"),
+        contextlib.chdir(folder),
+        contextlib.redirect_stdout(io.StringIO()) as printed,
+        warnings.catch_warnings(action="ignore"),
+    ):
+        try:
+            exec(compile(Module(statements(source), []), "cell", "exec"), namespace)
+        except Exception as error:
+            return f"crashes: {error!r}"
+    _, waits, reason = printed.getvalue().partition(f"{Status.WAITING.value}. ")
+    return waits and f"waits for ever: {reason.splitlines()[0]}"
