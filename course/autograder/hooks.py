@@ -20,6 +20,10 @@ HOOKS: dict[str, dict[str, Any]] = {
         "exporter_class": "autograder.plugins.converters.ReleaseExporter",
         "preprocessors": [],
     },
+    "GenerateSolution": {
+        "exporter_class": "autograder.plugins.converters.SolutionExporter",
+        "preprocessors": [],
+    },
     "ExchangeFactory": {
         "collect": "autograder.plugins.exchange.CollectWithoutLinks",
         "release_feedback": "autograder.plugins.exchange.ReleaseFeedback",

@@ -1,4 +1,4 @@
-"""`nbgrader generate_assignment`, `autograde` and `generate_feedback`, and their buttons.
+"""nbgrader's three `generate_…` commands and `autograde`, and their buttons.
 
 nbgrader's loop over the students deletes earlier results before it converts anything, follows
 links, and drops a notebook that was renamed. Its exporter is made before that loop begins, so
@@ -14,6 +14,7 @@ from nbconvert.exporters import Exporter
 from nbgrader.converters import NbGraderException
 
 from autograder.author.build import build
+from autograder.author.solutions import write_solutions
 from autograder.course import Course
 from autograder.errors import GraderFault, UserError
 from autograder.grade.grader import Grader
@@ -67,6 +68,16 @@ class ReleaseExporter(_Step):
             self.log.info("Skipping %s, which has a release: --force replaces it.", assignment)
         else:
             self.log.info("Built %s and its folder.", *build(course, [assignment]))
+
+
+class SolutionExporter(_Step):
+    def run(self, course: Course, assignment: str) -> None:
+        folder = course.root / course.directory.solution_directory / assignment
+        if folder.exists() and not self.converter.force:
+            self.log.info("Skipping %s, which has solutions: --force replaces them.", assignment)
+        else:
+            write_solutions(course, course.lesson(assignment), folder)
+            self.log.info("Wrote %s.", folder)
 
 
 class GradingExporter(_Step):

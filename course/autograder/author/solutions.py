@@ -1,0 +1,47 @@
+"""The solved notebook that a class may be shown, without hidden tests, rubrics or mark schemes."""
+
+import re
+import shutil
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader import utils
+from nbgrader.preprocessors import ClearSolutions
+
+from autograder.author.release import release_notebook, student_files
+from autograder.course import Course
+from autograder.files import write_whole
+from autograder.lesson import Lesson
+from autograder.source_notebook import SourceNotebook, drop_unused_attachments
+
+SECRET_BLOCK = re.compile(r"^.*BEGIN (HIDDEN TESTS|MARK SCHEME)(?s:.*?)END \1.*\n?", re.MULTILINE)
+SAMPLE = re.compile(r"^\W*Sample answer(?s:.*?)(?=^\W*Rubric|\Z)", re.MULTILINE)
+NO_SAMPLE = "*This answer is marked by a person, and has no model solution.*"
+
+
+def write_solutions(course: Course, lesson: Lesson, folder: Path) -> None:
+    """Replace `folder` with the solved notebooks, and all that they need in order to run."""
+    solved = {s.path.name: nbformat.writes(_solved(lesson, s)) + "\n" for s in lesson.notebooks}
+    files = student_files(course, lesson)
+    shutil.rmtree(folder, ignore_errors=True)
+    for name, content in {**files, **solved}.items():
+        write_whole(folder / name, content)
+
+
+def _solved(lesson: Lesson, source: SourceNotebook) -> NotebookNode:
+    """The release, with each answer filled in."""
+    notebook, settings = release_notebook(lesson, source), ClearSolutions(config=lesson.config)
+    markers = settings.begin_solution_delimeter, settings.end_solution_delimeter
+    for cell, whole in zip(notebook.cells, source.whole.cells, strict=True):
+        if not utils.is_solution(whole):
+            continue
+        lines = SECRET_BLOCK.sub("", whole.source).split("\n")
+        cell.source = "\n".join(line for line in lines if not any(m in line for m in markers))
+        if cell.cell_type == "markdown" and not lesson.plain:
+            # In a lesson, all else in a written answer's block is for the marker.
+            cell.source = sample[0] if (sample := SAMPLE.search(cell.source)) else NO_SAMPLE
+        if "attachments" in whole:
+            cell.attachments = dict(whole.attachments)
+            drop_unused_attachments(cell)
+    return notebook
