@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from linreg.checks.manifest import manifest
+
 HOUSING_FEATURES = [
     *("CRIM", "ZN", "INDUS", "CHAS", "NOX", "RM"),
     *("AGE", "DIS", "RAD", "TAX", "PTRATIO", "LSTAT"),
@@ -14,8 +16,12 @@ TOWN_LEVEL = ["ZN", "INDUS", "RAD", "TAX", "PTRATIO"]
 
 
 def path(name: str) -> Path:
-    """The file of this name in the nearest `data` folder: the notebook's, then this package's."""
-    for folder in (Path.cwd(), *Path.cwd().parents, *Path(__file__).parents):
+    """The file of this name in the nearest `data` folder: the notebook's, then this package's.
+
+    A release looks in its own first, since a student's `data` folder may hold something else.
+    """
+    here = Path(__file__).parents
+    for folder in (*here[: 2 if manifest() else 0], Path.cwd(), *Path.cwd().parents, *here):
         if (file := folder / "data" / name).is_file():
             return file
     raise FileNotFoundError(f"data/{name} is missing: keep the data folder beside the notebook.")

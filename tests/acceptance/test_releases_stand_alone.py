@@ -1,5 +1,6 @@
-"""Each zip on a student's machine, where neither nbgrader nor this package can be imported."""
+"""Each release on a student's machine, where neither nbgrader nor this package can be imported."""
 
+import shutil
 import zipfile
 
 import nbformat
@@ -12,12 +13,10 @@ from autograder.author.starter import init
 from autograder.course import Course
 from tiny import ROOT
 
-WITHOUT_THE_PACKAGE = """
-import pathlib, sys
-sys.modules.update(autograder=None, nbgrader=None)
-import linreg
-assert pathlib.Path(linreg.__file__).resolve().parents[1] == pathlib.Path.cwd()
-"""
+ASSIGNMENTS = Course.open(ROOT).assignments()
+WITHOUT_THE_PACKAGE = "import sys; sys.modules.update(autograder=None, nbgrader=None)"
+# Only a release's own copy of the helpers has a manifest.
+ITS_OWN_HELPERS = "from linreg.checks.manifest import manifest; assert manifest()"
 
 
 @pytest.fixture(scope="module")
@@ -27,15 +26,22 @@ def downloads(tmp_path_factory):
     for archive in build(course, course.assignments()):
         with zipfile.ZipFile(archive) as release:
             release.extractall(downloads)
+    for file in course.release.glob("*.ipynb"):
+        assert file.stat().st_size < 600_000
+        shutil.copy(file, downloads)
     return downloads
 
 
-@pytest.mark.parametrize("assignment", Course.open(ROOT).assignments())
-def test_an_untouched_release_runs_to_the_end(downloads, assignment, monkeypatch):
+# The last lesson's standalone notebook is the one that must find a large data file.
+@pytest.mark.parametrize(
+    "pattern", [*(f"{a}/*.ipynb" for a in ASSIGNMENTS), f"{ASSIGNMENTS[-1]}-standalone.ipynb"]
+)
+def test_an_untouched_release_runs_to_the_end(downloads, pattern, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)  # it would come before the release's folder
-    [path] = (downloads / assignment).glob("*.ipynb")
+    [path] = downloads.glob(pattern)
     notebook = nbformat.read(path, 4)
     notebook.cells.insert(0, new_code_cell(WITHOUT_THE_PACKAGE))
+    notebook.cells.append(new_code_cell(ITS_OWN_HELPERS))
     NotebookClient(notebook, resources={"metadata": {"path": path.parent}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert [output for output in outputs if output.get("name") == "stderr"] == []

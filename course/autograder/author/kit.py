@@ -10,7 +10,7 @@ from autograder.lesson import Lesson
 from linreg.checks import manifest
 from linreg.checks.visible import VISIBLE
 
-PACKAGES = ["jupyterlab", "ipywidgets", "matplotlib", "numpy", "pandas", "scikit-learn", "seaborn"]
+PACKAGES = ["jupyterlab>=4", *(f"{name}>={version}" for name, version in linreg.OLDEST.items())]
 START_PAGE = Path(__file__).with_name("templates") / "start_page.md"
 
 
@@ -22,7 +22,8 @@ def kit(lesson: Lesson, data: Path) -> dict[str, bytes]:
         for file in sorted(helpers.rglob("*.py"))
     }
     files |= {f"data/{f.name}": f.read_bytes() for f in sorted(data.glob("[!.]*")) if f.is_file()}
-    conda = "".join(f"  - {package}\n" for package in ["python>=3.11", *PACKAGES])
+    conda = "".join(f"  - {package}\n" for package in PACKAGES)
+    pip = "".join(f"{package}\n" for package in PACKAGES if not package.startswith("python"))
     texts = {
         f"linreg/checks/{manifest.FILE_NAME}": json.dumps(
             {} if lesson.plain else _manifest(lesson), ensure_ascii=False
@@ -30,7 +31,7 @@ def kit(lesson: Lesson, data: Path) -> dict[str, bytes]:
         "README.md": START_PAGE.read_text("utf-8").format(
             title=lesson.title, notebook=lesson.path.name
         ),
-        "requirements.txt": "\n".join(PACKAGES) + "\n",
+        "requirements.txt": pip,
         "environment.yml": f"name: linreg\nchannels:\n  - conda-forge\ndependencies:\n{conda}",
     }
     return files | {name: text.encode() for name, text in texts.items()}

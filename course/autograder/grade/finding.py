@@ -79,7 +79,7 @@ def find_submission(folder: Path, rebuilder: Rebuilder, course_text: CourseText)
     if not worked and (elsewhere := [f.name for f in others if may_hold_work(f, rebuilder.lesson)]):
         raise NeedsPerson(f"the notebook is untouched, but the work may be in {elsewhere[0]}")
     path, submission = next(iter((worked or candidates).items()))
-    if path != expected:
+    if path not in (expected, folder / rebuilder.lesson.standalone_name):
         submission.notes.insert(0, f"{path.relative_to(folder)} was graded as {expected.name}.")
     if unused := [str(other.relative_to(folder)) for other in paths if other != path]:
         submission.notes.append(f"Other notebooks were not graded: {', '.join(unused)}.")

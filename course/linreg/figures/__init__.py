@@ -2,6 +2,7 @@
 
 import matplotlib as mpl
 from cycler import cycler
+from matplotlib import pyplot as plt
 from matplotlib.ticker import FuncFormatter
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
@@ -19,6 +20,10 @@ def thousands() -> FuncFormatter:
     """Tick labels such as 14,000."""
     return FuncFormatter(lambda value, _: f"{value:,.0f}".replace("-", "−"))
 
+
+# With matplotlib 3.8, a notebook shows no figure until the cell after the backend has loaded.
+if mpl.__version_info__ < (3, 9):
+    plt.switch_backend(mpl.get_backend())
 
 mpl.rcParams.update(
     {
