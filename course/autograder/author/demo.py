@@ -1,6 +1,5 @@
 """A small made-up class, graded from end to end in a folder of its own."""
 
-import os
 import random
 import shutil
 from collections.abc import Iterator
@@ -40,8 +39,8 @@ def demo(folder: Path) -> Iterator[str]:
     reports = [write_report(course, assignment) for assignment in course.assignments()]
     first = course.lesson(course.assignments()[0])
     page = page_path(course, first, "demo-partly-right")
-    yield f"\nEach student's feedback, such as {os.path.relpath(page)}"
-    yield f"What the class misunderstood, such as {os.path.relpath(reports[0])}"
+    yield f"\nEach student's feedback, such as {folder / page.relative_to(course.root)}"
+    yield f"What the class misunderstood, such as {folder / reports[0].relative_to(course.root)}"
 
 
 def _lay_out(folder: Path) -> Course:
