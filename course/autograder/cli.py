@@ -155,6 +155,42 @@ def grade(assignment: str | None, force: bool) -> None:
 
 
 @commands.command()
+@click.argument("assignment")
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=PATH)
+@click.option("--share", metavar="N", type=click.IntRange(1), help="Write N copies for assistants.")
+@click.option("--merge", is_flag=True, help="Take in the FILEs that assistants have sent back.")
+@click.option("--overwrite", is_flag=True, help="With --merge: in a conflict, the file wins.")
+@click.option("--port", default=0, type=click.IntRange(0, 65535), help="Default: a free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+def mark(
+    assignment: str,
+    files: tuple[Path, ...],
+    share: int | None,
+    merge: bool,
+    overwrite: bool,
+    port: int,
+    no_browser: bool,
+) -> None:
+    """Mark written answers and settle flags, in a browser."""
+    from autograder.marking import merging, server, sharing
+    from autograder.marking.desk import Desk
+
+    if merge != bool(files) or merge and share or overwrite and not merge:
+        raise click.UsageError("Give --share N, or --merge FILE... [--overwrite], or neither.")
+    course, (name,) = _chosen(assignment)
+    desk = Desk(course, name)
+    if share:
+        print(sharing.share(desk, share))
+        return
+    if merge:
+        for report in merging.merge(desk, [*files], overwrite):
+            print(report, flush=True)
+    else:
+        server.serve(desk, port, browser=not no_browser)
+    print(desk.what_is_left())
+
+
+@commands.command()
 @click.argument("assignment", required=False)
 @click.option("--all", "everyone", is_flag=True, help="List every name, one to a line.")
 def status(assignment: str | None, everyone: bool) -> None:

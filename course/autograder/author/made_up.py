@@ -14,7 +14,7 @@ from autograder.course import Course
 from autograder.files import write_whole
 from autograder.lesson import Lesson
 
-WRITTEN = "A made-up student's answer would stand here, for you to mark in the formgrader."
+WRITTEN = "A made-up student's answer would stand here, for you to mark."
 MODEL_ID = "made-up-student"  # where a model answer types an ID, each student types their own
 
 

@@ -40,7 +40,10 @@ class Desk:
         self.questions = written_exercises(self.lesson)
         self.rubrics = {name: read_rubric(self.lesson, e) for name, e in self.questions.items()}
         self._texts: dict[tuple[str, str], dict[str, str]] = {}  # by student and graded notebook
-        self.look_again()
+        if not course.submitters(assignment):
+            raise UserError(f"Nobody has submitted {assignment}, so there is nothing to mark.")
+        with self.gradebook():  # which refuses at once if the class has yet to be graded
+            self.students: dict[str, str] = {}  # by alias
 
     def look_again(self) -> None:
         """Read the class as it stands now."""
@@ -68,6 +71,7 @@ class Desk:
 
     def outline(self) -> Json:
         """Everything but the students' work, which takes longer to read."""
+        self.look_again()
         return {
             "title": self.lesson.title,
             "assignment": self.assignment,

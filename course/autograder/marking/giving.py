@@ -91,7 +91,8 @@ def give(desk: Desk, question: str, changes: list[Change], replace: bool = False
                 refusals.append(Refusal(change.student, CHANGED, score))
                 continue
             stored = standing_score(marks.cells[question]), marks.comments.get(question, "")
-            if stored not in (change.seen, (score, mark.comment)) and not replace:
+            wins = replace and score is not None
+            if stored not in (change.seen, (score, mark.comment)) and not wins:
                 refusals.append(Refusal(change.student, TAKEN, score, stored[0]))
                 continue
             if score != stored[0]:

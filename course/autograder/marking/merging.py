@@ -15,6 +15,7 @@ FORMAT = 1  # of the files that static/sources.js writes
 
 def merge(desk: Desk, paths: list[Path], overwrite: bool = False) -> Iterator[str]:
     """A report on each file."""
+    desk.look_again()
     # Every file is read before any is taken in, so that a wrong one stops the whole.
     for path, by_question in [(path, _read(desk, path)) for path in paths]:
         left_out = [

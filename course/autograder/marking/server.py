@@ -26,19 +26,13 @@ from autograder.marking.page import marking_page
 LOOPBACK = "127.0.0.1"
 
 
-def _outline(desk: Desk, again: bool) -> Json:
-    if again:
-        desk.look_again()
-    return desk.outline()
-
-
 def _give(desk: Desk, question: str, changes: list[Json]) -> list[Json]:
     read = [Change.read(change, desk.rubrics[question].points) for change in changes]
     return [vars(refusal) for refusal in give(desk, question, read)]
 
 
 ACTIONS: dict[str, Callable[..., Any]] = {
-    "outline": _outline,
+    "outline": Desk.outline,
     "work": Desk.work,
     "order": Desk.order,
     "give": _give,

@@ -12,8 +12,14 @@ from autograder.marking.page import marking_page
 def share(desk: Desk, copies: int) -> str:
     """Write the copies, and say what is in each."""
     outline = desk.outline()
+    if outline["ungraded"]:
+        raise UserError(
+            f"Some answers may be out of date: run `linreg-course grade {desk.assignment}` first."
+        )
     # Question after question, so that each is marked by as few people as can be.
     piles = [(q, rows) for q in outline["questions"] for rows in _unmarked(desk, q)]
+    if not piles:
+        raise UserError(f"{desk.assignment} has no answers left to mark.")
     if len(piles) < copies:
         raise UserError(
             f"{desk.assignment} has {len(piles):,} different answers left to mark, "
@@ -48,5 +54,5 @@ def _copy(desk: Desk, outline: Json, piles: list[tuple[Json, list[Json]]]) -> Js
         name: {row["student"]: desk.work(name, row["student"]) for row in question["rows"]}
         for name, question in questions.items()
     }
-    outline = outline | {"questions": [*questions.values()], "flags": [], "ungraded": 0}
+    outline = outline | {"questions": [*questions.values()], "flags": []}
     return {"outline": outline, "work": work, "id": digest(json.dumps(outline))}

@@ -6,6 +6,7 @@ let outline; // the questions, each with a row for every student, and the flags
 let question = null; // null in the queue of flags
 let hand = null; // the answer on show: its students, what they had when it was shown, and a draft
 let crowded = false; // another marker is working at the same place in the order
+let outOfDate = null; // the notice that says so
 const orders = new Map(); // by question: each student's place among similar answers
 const separated = new Set(); // the twins that are marked one by one
 const works = new Map(); // requests for answers' HTML
@@ -123,7 +124,11 @@ function separate() {
 /** Reads what other markers, the formgrader and `grade` have done, and keeps the marker's place. */
 function lookAgain() {
   inTurn(async () => {
-    const fresh = await ask("outline", { again: true });
+    outOfDate?.remove();
+    const fresh = await ask("outline", {}).catch((error) => {
+      outOfDate = notice(`This page may be out of date. ${error.message}`);
+    });
+    if (!fresh) return;
     if (saves.waiting.length > 1) return lookAgain(); // It lacks the marks that still wait.
     outline = fresh;
     showTabs();

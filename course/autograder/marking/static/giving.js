@@ -105,6 +105,7 @@ function explainRefusal(name, { student, why, stored }, mark) {
 function changeLine(line, points) {
   const { name } = question;
   const before = line.points;
+  if (hand.seen.score !== null) saveDraft(); // Its stored mark may be about to change.
   const send = (worth) => {
     questionNamed(name).lines.find((each) => each.id === line.id).points = worth;
     if (isEdited() && Object.keys(hand.draft.ticks).length) edit({ score: ticksScore(hand.draft.ticks) });

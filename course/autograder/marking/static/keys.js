@@ -107,8 +107,7 @@ function connectControls() {
 }
 
 async function start() {
-  const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
-  outline = await ask("outline", { again: reloaded });
+  outline = await ask("outline", {});
   document.title = `Marking ${outline.assignment}`;
   $("title").textContent = outline.title;
   $("download").hidden = !share;

@@ -44,6 +44,7 @@ function showQuestion() {
     $("guidance").innerHTML = guidance;
     $("out-of").textContent = `/ ${points}`;
     $("lines").replaceChildren(...lines.map(lineRow));
+    $("lines").className = lines.length > 6 ? "many" : "";
     $("comments").replaceChildren(...comments.map(commentRow));
     const total = rounded(sum(lines.map((line) => line.points)));
     const cap = total > points ? " No mark goes above that." : "";
@@ -93,6 +94,8 @@ function showWork(work, message = "Loading…") {
   const sheet = $("answer");
   sheet.scrollTop = 0;
   sheet.ariaBusy = !work;
+  sheet.classList.remove("long");
+  $("more").replaceChildren();
   if (!work) return sheet.replaceChildren(part(message));
   sheet.innerHTML = work.html;
   if (!work.found) {
@@ -103,6 +106,9 @@ function showWork(work, message = "Loading…") {
     const whose = hand.students.length > 1 ? "The code of the first of these students" : "The student's code";
     sheet.append(part(whose), element("div", { innerHTML: work.code }));
   }
+  const overflows = () => sheet.scrollHeight > sheet.clientHeight;
+  sheet.classList.toggle("long", overflows());
+  if (overflows()) $("more").append(key("↓"), work.code ? " Code" : " More");
 }
 
 function showDraft() {

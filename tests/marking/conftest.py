@@ -1,0 +1,3 @@
+from marked_class import desk, marking_folder
+
+__all__ = ["desk", "marking_folder"]
