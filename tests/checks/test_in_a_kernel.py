@@ -3,7 +3,7 @@
 import pytest
 from jupyter_client.manager import start_new_kernel
 
-from linreg.checks.sources import definitions, digest
+from linreg.checks.sources import definition, digest
 
 SETUP = """import matplotlib.pyplot as plt
 import numpy as np
@@ -80,7 +80,7 @@ def test_running_a_cell_again_changes_nothing(run):
 def test_the_saved_output_records_the_code(run, kernel):
     run(CHECK)
     cell = f"# Tidied up\n{RSS.replace(' ** ', '**')}\n\n{PREDICT}\nprint(1)"
-    code = {name: digest(source) for name, source in definitions(cell).items()}
+    code = {name: digest(definition(cell, name)) for name in ("rss", "predict")}
     assert kernel.metadata == {"linreg": {"exercise": "rss", "passed": True, "code": code}}
     run(RSS.replace("sum", "mean"), CHECK)
     assert not kernel.metadata["linreg"]["passed"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from linreg.checks.sources import definitions, digest
+from linreg.checks.sources import definition, digest
 
 SOURCE = """def f(x, /, *rest, n=2.0):
     return [f"{x:>{n}} é", "", -x[1:] ** 2, None, lambda: ...]
@@ -26,5 +26,5 @@ def test_any_change_of_code_counts(old, new):
 
 
 def test_the_last_definition_counts_and_keeps_its_line():
-    assert definitions("def f(): pass\nf = lambda: 1\nf()") == {"f": "\nf = lambda: 1\n"}
-    assert definitions("def f(") == {}
+    assert definition("def f(): pass\nf = lambda: 1\nf()", "f") == "\nf = lambda: 1\n"
+    assert definition("def f(", "f") == ""

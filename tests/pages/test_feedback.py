@@ -96,7 +96,7 @@ def test_a_new_title_or_due_date_makes_every_page_stale(graded_course):
     ],
 )
 def test_what_the_grader_saw_is_not_hedged(text):
-    assert not Loss(text).is_diagnosis
+    assert not Loss(text, by_test=True).is_diagnosis
 
 
 def test_a_late_page_on_a_phone(course, lesson, cli):

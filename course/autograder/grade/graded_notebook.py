@@ -15,7 +15,8 @@ from nbgrader.utils import is_grade, is_solution
 from autograder.grade.judge.verdicts import Verdict
 from autograder.grade.repair.rebuild import Submission
 from autograder.lesson import Exercise, Lesson, grade_id
-from autograder.pages.markup import safe_html
+from autograder.pages.allowance import Allowance
+from autograder.pages.markup import SECONDS, safe_html
 from autograder.source_notebook import SourceNotebook
 from autograder.store.folders import DIGESTS, WORK
 from autograder.store.records import Record
@@ -52,17 +53,17 @@ def notebook_text(source: SourceNotebook, cells: list[NotebookCell], record: Rec
 def lesson_cells(
     lesson: Lesson, submission: Submission | None, verdicts: Mapping[str, Verdict]
 ) -> list[NotebookCell]:
-    added = _added_cells(submission) if submission else {}
-    cells = []
+    cells, allowance = [], Allowance(SECONDS)
     source = lesson.notebook.cells
     # What a person must mark comes first.
     for exercise in (e for e in lesson.exercises.values() if e.kind == "written"):
-        cells += _answer(exercise, source[exercise.position].metadata, submission)
+        cells += _answer(exercise, source[exercise.position].metadata, submission, allowance)
+    added = _added_cells(submission, allowance) if submission else {}
     coded = {exercise.position: exercise for exercise in lesson.coded}
     cells += added.get(-1, [])
     for position, cell in enumerate(source):
         if position in coded:
-            cells += _answer(coded[position], cell.metadata, submission)
+            cells += _answer(coded[position], cell.metadata, submission, allowance)
         elif is_grade(cell) and not is_solution(cell):
             outputs = [_report(verdicts[name])] if (name := grade_id(cell)) in verdicts else []
             cells.append(new_cell(cell.cell_type, cell.source, cell.metadata, outputs))
@@ -70,10 +71,10 @@ def lesson_cells(
     return cells
 
 
-def _added_cells(submission: Submission) -> dict[int, list[NotebookCell]]:
+def _added_cells(submission: Submission, allowance: Allowance) -> dict[int, list[NotebookCell]]:
     added = defaultdict(list)
     for piece in submission.prose:
-        text = safe_html(piece.cell.source, piece.cell.attachments)
+        text = safe_html(piece.cell.source, piece.cell.attachments, allowance)
         added[piece.after].append(new_cell("markdown", text, {WORK: ""}))
     for step in submission.steps:
         untouched = step.piece.origin == "course" or step.code.stubs and not step.code.binds
@@ -83,7 +84,9 @@ def _added_cells(submission: Submission) -> dict[int, list[NotebookCell]]:
     return added
 
 
-def _answer(exercise: Exercise, metadata: Any, submission: Submission | None) -> list[NotebookCell]:
+def _answer(
+    exercise: Exercise, metadata: Any, submission: Submission | None, allowance: Allowance
+) -> list[NotebookCell]:
     labelled = {**metadata, WORK: exercise.name}
     question = new_cell("markdown", f"### {exercise.title}\n\n{exercise.task}")
     if exercise.kind != "written":
@@ -92,7 +95,7 @@ def _answer(exercise: Exercise, metadata: Any, submission: Submission | None) ->
         return [question, new_cell("code", exercise.stub, metadata)]
     parts = submission.written.get(exercise.name) if submission else None
     if parts:
-        text = "".join(safe_html(part.source, part.attachments) for part in parts)
+        text = "".join(safe_html(part.source, part.attachments, allowance) for part in parts)
         answer = new_cell("markdown", text, labelled)
     else:
         hint = "No answer." if parts is None else "Nothing here: look in the student's other cells."

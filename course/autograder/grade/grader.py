@@ -14,6 +14,7 @@ from autograder.grade.run.launchers import Confined, Launcher, Unconfined
 from autograder.grade.run.probe import probe
 from autograder.hidden import Submitter, current_submitter
 from autograder.lesson import Lesson
+from autograder.pages.allowance import Allowance, OutOfTime
 from autograder.settings import Grading
 from autograder.store.folders import fingerprint, stamp, submitted_at, work_digest
 from autograder.store.marks import Person
@@ -21,6 +22,7 @@ from autograder.store.records import Record
 from autograder.store.standing import tests_digest
 
 Work = TypeVar("Work")
+READING_SECONDS = 5  # of processor time, to find and repair the cells of one submission
 
 
 class AssignmentGrader(Protocol[Work]):
@@ -50,11 +52,16 @@ class Grader:
         try:
             if time := submitted_at(folder):
                 record.submitted_at = time.isoformat()
-            work = grader.read(folder, record)
-            grader.score(self._healthy_launcher(), work, record)
+            with Allowance(READING_SECONDS).spending():
+                work = grader.read(folder, record)
+            launcher = self._healthy_launcher()
+            with Allowance(self._settings.seconds_per_notebook).spending():
+                grader.score(launcher, work, record)
             _leave_open(record, lesson)
         except NeedsPerson as cause:
             record.problem = str(cause)
+        except OutOfTime:
+            record.problem = "its cells take far longer to read than ordinary text and code do"
         except Exception as fault:
             record.problem = f"the grader failed, through no fault of the student's: {fault!r}"
             record.tests = ""  # so that the next run tries again

@@ -5,20 +5,17 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
-
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.lesson import Exercise, Lesson
 from autograder.marking.questions import related_code
+from autograder.pages.allowance import Allowance
+from autograder.pages.markup import SECONDS, code_html
 from autograder.store.folders import WORK, notebook_is_whole, own_cells
 from autograder.store.marks import Person
 from autograder.store.records import Record
 
 Cell = dict[str, Any]
-_FORMATTER, _LEXER = HtmlFormatter(), PythonLexer()
 
 
 def recorded_cells(course: Course, lesson: Lesson, record: Record) -> list[Cell]:
@@ -59,11 +56,11 @@ def shown_answer(
 
 
 def cells_html(cells: list[Cell], hide: Callable[[str], str] = str) -> str:
-    parts = []
+    parts, allowance = [], Allowance(SECONDS)
     for cell in cells:
         source = "".join(cell["source"])
         if cell["cell_type"] == "code":
-            parts.append(highlight(hide(source), _LEXER, _FORMATTER))
+            parts.append(code_html(hide(source), allowance))
         else:  # A student's Markdown is stored as sanitised HTML.
             parts.append(re.sub(r"(?<=>)[^<]+", lambda text: _hidden_in(text[0], hide), source))
         for output in cell.get("outputs", []):

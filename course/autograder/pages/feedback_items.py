@@ -17,9 +17,9 @@ _OBSERVED = re.compile(
 @dataclass
 class Loss:
     mistake: str
+    by_test: bool  # or else a person took the points
     points: float = 0
     cases: list[str] = field(default_factory=list)
-    tests: list[str] = field(default_factory=list)  # by grade_id; none if a person took the points
 
     @property
     def is_diagnosis(self) -> bool:
@@ -77,9 +77,8 @@ class Item:
             auto, outcome = self._marks[test.id].auto, self._outcomes.get(test.id, Outcome())
             failed = auto is not None and auto < test.points and outcome.mistake != NOT_STARTED
             mistake = outcome.mistake if failed else ""
-            loss = losses.setdefault((mistake, failed), Loss(mistake))
+            loss = losses.setdefault((mistake, failed), Loss(mistake, failed))
             loss.points += self._lost_in(test.id)
-            loss.tests += [test.id.rpartition("/")[2]] * failed
             loss.cases += [outcome.case] * (outcome.case not in ("", *loss.cases))
         return [*losses.values()]
 

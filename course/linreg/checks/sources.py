@@ -18,22 +18,28 @@ def digest(source: str) -> str:
     return hashlib.sha256(_outline(ast.parse(source).body).encode()).hexdigest()[:16]
 
 
-def definitions(cell: str) -> dict[str, str]:
-    """By name, the last top-level `def` or assignment in `cell`, or nothing if it cannot be parsed.
+def definition(cell: str, name: str) -> str:
+    """The last top-level `def` of `name` in `cell`, or assignment to it. Otherwise "".
 
-    Blank lines stand for what comes before each, so that it keeps its line numbers.
+    Blank lines stand for what comes before it, so that it keeps its line numbers.
     """
-    return {name: text for name, _, text in _statements(cell)}
+    found = [lines for defined, lines in _statements(cell) if defined == name]
+    return _excerpt(cell, found[-1]) if found else ""
 
 
 def source_of(function: FunctionType) -> str:
-    """As `definitions` gives it, or "" for a function that no top-level statement spells out."""
+    """As `definition` gives it, or "" for a function that no top-level statement spells out."""
     code = function.__code__
     cell = "".join(linecache.getlines(code.co_filename))
-    for name, lines, text in _statements(cell):
+    for name, lines in _statements(cell):
         if code.co_firstlineno in lines and code.co_qualname in (name, "<lambda>"):
-            return text
+            return _excerpt(cell, lines)
     return ""
+
+
+def _excerpt(cell: str, lines: range) -> str:
+    first, last = lines[0], lines[-1]
+    return "\n" * (first - 1) + "\n".join(cell.split("\n")[first - 1 : last]) + "\n"
 
 
 def own_function(value: Any, notebook: Namespace) -> FunctionType | None:
@@ -65,19 +71,18 @@ def sources_from(name: str, notebook: Namespace) -> dict[str, str]:
 
 
 @functools.lru_cache(maxsize=256)
-def _statements(cell: str) -> list[tuple[str, range, str]]:
+def _statements(cell: str) -> list[tuple[str, range]]:
     try:
         body = ast.parse(cell).body
     except (SyntaxError, ValueError, RecursionError):
         return []
-    lines, found = cell.split("\n"), []
+    found = []
     for statement in body:
         match statement:
             case ast.FunctionDef(name=name) | ast.Assign(targets=[ast.Name(name)]):
                 parts = [statement, *getattr(statement, "decorator_list", [])]
                 first, last = min(part.lineno for part in parts), statement.end_lineno or 0
-                text = "\n" * (first - 1) + "\n".join(lines[first - 1 : last]) + "\n"
-                found.append((name, range(first, last + 1), text))
+                found.append((name, range(first, last + 1)))
     return found
 
 

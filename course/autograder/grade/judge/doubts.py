@@ -9,8 +9,10 @@ from autograder.grade.repair.skipping import Step
 from autograder.grade.run.obstacles import obstacle
 from autograder.grade.run.session import Session
 from autograder.lesson import Exercise, Lesson
-from linreg.checks.sources import definitions, digest
+from linreg.checks.sources import definition, digest
 from linreg.checks.visible import VISIBLE
+
+MOST_CHECKS = 20  # saved checks of one exercise that are compared with its code
 
 
 def doubts(
@@ -50,7 +52,8 @@ def _disagreement(
     failure = next((verdict for verdict in lost if undefined or verdict.case == VISIBLE), None)
     if not answer or not failure or answer.piece.cell.saved.errors & {"NameError", "SyntaxError"}:
         return ""
-    for code in (check.code for check in submission.passed if check.exercise == exercise.name):
+    checked = [check.code for check in submission.passed if check.exercise == exercise.name]
+    for code in checked[-MOST_CHECKS:]:
         if answer.code.error or not code:  # there is nothing to compare
             same = undefined
         else:
@@ -64,4 +67,4 @@ def _disagreement(
 def _is_defined(name: str, wanted: str, steps: list[Step]) -> bool:
     """Whether a cell holds the definition of `name` that has this digest."""
     cells = (step.code.python for step in steps if name in step.code.binds)
-    return any(digest(definitions(cell).get(name, "")) == wanted for cell in cells)
+    return any(digest(definition(cell, name)) == wanted for cell in cells)

@@ -5,14 +5,15 @@ from nbgrader.utils import is_solution
 from autograder.grade.graded_notebook import NotebookCell, for_the_marker, new_cell
 from autograder.grade.plain.arranging import Arranger, Placed
 from autograder.lesson import Lesson
-from autograder.pages.markup import safe_html
+from autograder.pages.allowance import Allowance
+from autograder.pages.markup import SECONDS, safe_html
 from autograder.store.folders import WORK
 
 
 def graded_cells(lesson: Lesson, arranger: Arranger, cells: list[Placed]) -> list[NotebookCell]:
     here = (e for e in lesson.exercises.values() if e.notebook == arranger.source.name)
     exercises = {exercise.position: exercise for exercise in here}
-    shown = []
+    shown, allowance = [], Allowance(SECONDS)
     for cell in cells:
         original = None if cell.position is None else arranger.cells[cell.position]
         metadata = dict(original.metadata) if original else {}
@@ -23,7 +24,8 @@ def graded_cells(lesson: Lesson, arranger: Arranger, cells: list[Placed]) -> lis
         elif original and not cell.own and not is_solution(original):
             shown.append(new_cell(original.cell_type, original.source, metadata))
         else:
-            shown.append(new_cell("markdown", safe_html(cell.source, cell.attachments), metadata))
+            text = safe_html(cell.source, cell.attachments, allowance)
+            shown.append(new_cell("markdown", text, metadata))
         exercise = exercises.get(-1 if cell.position is None else cell.position)
         if exercise and original and exercise.kind == "written" and is_solution(original):
             solution = exercise.solution

@@ -11,6 +11,9 @@ from dataclasses import dataclass, field
 
 from IPython.core.inputtransformer2 import TransformerManager
 
+from autograder.errors import NeedsPerson
+from autograder.grade.repair.reading import MOST_CODE
+
 # These magics run the code that they wrap.
 WRAPPER = re.compile(r"\A\s*%%(time|capture|prun)\b.*|(?<![^\s=])%time[ \t]+")
 DEFINITION = re.compile(r"^[ \t]*def +(\w+)|^(\w+) *=", re.MULTILINE)
@@ -27,7 +30,8 @@ class Code:
     imports: Names = frozenset()  # those of them that only an import binds
     stubs: Names = frozenset()
     reads: Names = frozenset()
-    inputs: Mapping[str, set[str]] = field(default_factory=dict)  # what goes into each name
+    # What goes into each name, by statement. The names that one statement assigns share a set.
+    inputs: Mapping[str, set[Names]] = field(default_factory=dict)
     sets_globals: bool = False  # from inside a function
     error: str = ""
     has_magics: bool = False
@@ -35,6 +39,8 @@ class Code:
 
 @functools.lru_cache(maxsize=512)
 def analyse(source: str) -> Code:
+    if len(source) > MOST_CODE:  # a text cell that stands where an answer's code belongs
+        raise NeedsPerson(f"a cell has more than {MOST_CODE:,} characters of code")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
@@ -44,9 +50,14 @@ def analyse(source: str) -> Code:
                 python = TransformerManager().transform_cell(WRAPPER.sub("", source))
                 return _analyse(python, has_magics="%" in source or "get_ipython()" in python)
         except (SyntaxError, ValueError, RuntimeError, MemoryError) as error:
-            names = frozenset(a or b for a, b in DEFINITION.findall(source))
+            names = seems_to_define(source)
             text = f"{type(error).__name__}: {error}"
             return Code(is_empty=True, only_defines=False, binds=names, error=text)
+
+
+def seems_to_define(source: str) -> Names:
+    """By the look of its lines, which is quick for any text."""
+    return frozenset(a or b for a, b in DEFINITION.findall(source))
 
 
 def _analyse(python: str, has_magics: bool) -> Code:
@@ -56,14 +67,15 @@ def _analyse(python: str, has_magics: bool) -> Code:
     assigned = {s.get_name() for s in symbols if s.is_assigned()}
     imports = {s.get_name() for s in symbols if s.is_imported()} - assigned
     reads = {s.get_name() for s in symbols if s.is_referenced()}
-    inputs, stubs = defaultdict[str, set[str]](set), {*map(_stub_name, body)} - {""}
+    inputs, stubs = defaultdict[str, set[Names]](set), {*map(_stub_name, body)} - {""}
     for statement in (each for each in body if not _stub_name(each)):
         changed, used = _names_in(statement)
         if has_magics:  # their arguments are Python as often as not
             reads |= (words := set(re.findall(r"\w+", ast.unparse(statement))))
             used |= words
-        for name in changed & (assigned | reads):
-            inputs[name] |= used & (reads | assigned)
+        sources = frozenset(used & reads | used & assigned)
+        for name in changed & assigned | changed & reads:
+            inputs[name].add(sources)
         stubs -= changed & assigned
     return Code(
         python=python,

@@ -4,9 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from autograder.grade.repair.code import analyse
+from autograder.grade.repair.code import analyse, seems_to_define
 from autograder.grade.repair.reading import Cell
 from autograder.lesson import Exercise, Lesson, grade_id
+
+LONGEST_REVIVED = 20_000  # characters of a text cell that may turn out to be code
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,9 @@ class Matcher:
 
     def _revived(self, match: Match, cell: Cell) -> Cell:
         """An unmarked text cell that is nothing but code for an exercise was a code cell."""
-        if cell.kind == "code" or not any(e.name in cell.source for e in self.lesson.coded):
+        if cell.kind == "code" or len(cell.source) > LONGEST_REVIVED:
+            return cell
+        if seems_to_define(cell.source).isdisjoint(self.lesson.exercises):
             return cell
         code = analyse(cell.source)
         if code.error or not code.binds & self.lesson.exercises.keys():

@@ -1,13 +1,15 @@
 """A submission as the code to run and the answers to mark."""
 
 import builtins
+import functools
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from nbgrader.utils import is_solution
 
 from autograder.errors import NeedsPerson
-from autograder.grade.repair.code import analyse
+from autograder.grade.repair.code import Names, analyse
 from autograder.grade.repair.matching import Matcher, Piece
 from autograder.grade.repair.reading import Cell
 from autograder.grade.repair.saved import PassedCheck
@@ -29,11 +31,19 @@ class Submission:
     passed: list[PassedCheck]  # by its saved outputs
     doubts: list[str] = field(default_factory=list)  # why a person must confirm the scores
 
+    @functools.cached_property
+    def _inputs(self) -> dict[str, set[Names]]:
+        merged = defaultdict[str, set[Names]](set)
+        for step in self.steps:
+            for name, inputs in step.code.inputs.items():
+                merged[name] |= inputs
+        return merged
+
     def uses(self, name: str) -> set[str]:
         """The global names that go into an answer, directly or not."""
         found, fresh = set[str](), {name}
         while fresh:
-            inputs = (step.code.inputs.get(each, ()) for step in self.steps for each in fresh)
+            inputs = {names for each in fresh for names in self._inputs.get(each, ())}
             fresh = set[str]().union(*inputs) - found
             found |= fresh
         return found
@@ -41,8 +51,8 @@ class Submission:
     def place_with_all_it_uses(self, name: str) -> int:
         """Later than the exercise's place, if its answer uses what is only defined below that."""
         names = self.uses(name) - vars(builtins).keys()
-        firsts = (_first_to_bind(each, self.steps) for each in names)
-        return max([self.places[name], *firsts])
+        firsts = _first_bindings(self.steps)
+        return max([self.places[name], *(firsts.get(each, 0) for each in names)])
 
     @property
     def work(self) -> list[str]:
@@ -78,10 +88,10 @@ class Rebuilder:
         if not named & self.lesson.exercises.keys():
             raise NeedsPerson(f"it has none of the exercises of {self.lesson.assignment}")
         to_run = needed(steps, self._always_defined)
-        answers, places = {}, {}
+        answers, places, firsts = {}, {}, _first_bindings(steps)
         for exercise in self.lesson.coded:
             name = exercise.name
-            end = max(self._end_of_check(name, steps), _first_to_bind(name, steps))
+            end = max(self._end_of_check(name, steps), firsts.get(name, 0))
             places[name] = len(to_run.intersection(steps[:end]))
             if answer := _chosen(exercise, own, set(steps[:end])):
                 answers[name] = answer
@@ -118,10 +128,10 @@ class Rebuilder:
         return steps
 
 
-def _first_to_bind(name: str, steps: list[Step]) -> int:
-    """How many steps run until `name` is first assigned, or 0."""
-    binding = (i for i, s in enumerate(steps, 1) if name in s.code.binds and not s.code.error)
-    return next(binding, 0)
+def _first_bindings(steps: list[Step]) -> dict[str, int]:
+    """How many steps run until each name is first assigned."""
+    last_first = reversed([*enumerate(steps, 1)])
+    return {name: i for i, step in last_first if not step.code.error for name in step.code.binds}
 
 
 def _chosen(exercise: Exercise, own: list[Step], before_test: set[Step]) -> Step | None:

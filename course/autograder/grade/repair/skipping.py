@@ -18,7 +18,7 @@ NAMESPACE = re.compile(r"""import __main__|from __main__|\[["']__main__|user_ns|
 LEAVES_TRACES = re.compile(
     r"\brandom\.(?!default_rng)|\b(open|chdir|mkdir|seterr|dump)\(|\.(write|save|set_option)"
     r"|\.to_(csv|json|pickle|parquet|excel)|set_printoptions|set_config|\.options\.|rcParams"
-    r"|import \*|__future__|^\s*%",
+    r"|import \*|__future__|^[ \t]*%",
     re.MULTILINE,
 )
 

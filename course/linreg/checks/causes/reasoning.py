@@ -16,7 +16,7 @@ from linreg.checks.diagnosis import Symptom, diagnose, is_distinctive, resembled
 from linreg.checks.errors import STOPPED
 from linreg.checks.expectations import CHANGED, NO_RETURN
 from linreg.checks.failures import WRONG_FORM, Failure
-from linreg.checks.sources import Namespace, definitions
+from linreg.checks.sources import Namespace, definition
 
 LONGEST_CELL = 20_000  # characters; longer code is not read
 HEDGE = "Other mistakes can give the same results."
@@ -28,7 +28,7 @@ def likely_cause(failure: Failure, known: Sequence[Symptom], name: str, cell: st
 
     The text is fixed, but for names of arguments in `cell`, so it can reveal no hidden input.
     """
-    source = definitions(cell).get(name, "") if len(cell) < LONGEST_CELL else ""
+    source = definition(cell, name) if len(cell) < LONGEST_CELL else ""
     cause = first_cause(failure, known, name, source)
     return cause.text if cause else ""
 
