@@ -60,6 +60,7 @@ def _grade_lesson(
     if due:
         if Grading(config=course.config).confine:
             require_confinement()
+        workers.get_ready_to_grade()
         for standing in current:
             if standing.marks and not standing.record:
                 recover_record(course, lesson, standing.student)

@@ -2,6 +2,7 @@
 
 import concurrent.futures as futures
 import functools
+import importlib
 import itertools
 import multiprocessing
 import os
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from autograder.course import Course
 from autograder.errors import GraderFault
+from autograder.grade.run.launchers import fork_server
 from autograder.lesson import Lesson
 from autograder.pages.feedback import write_feedback
 from autograder.settings import Grading
@@ -36,7 +38,8 @@ class Workers:
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         settings = Grading(config=course.config)
         self._size = settings.workers or max(1, min(cores, jobs // JOBS_PER_WORKER))
-        method = "fork" if sys.platform == "linux" and settings.confine else "spawn"
+        self._forks = sys.platform == "linux" and settings.confine
+        method = "fork" if self._forks else "spawn"
         self._others = set(multiprocessing.active_children())
         self._pool = futures.ProcessPoolExecutor(
             self._size, multiprocessing.get_context(method), _start, (course.config, lessons)
@@ -50,6 +53,12 @@ class Workers:
             for worker in set(multiprocessing.active_children()) - self._others:
                 worker.kill()
         self._pool.shutdown(cancel_futures=True)
+
+    def get_ready_to_grade(self) -> None:
+        """Load now, and so only once, what every worker that is yet to be forked will need."""
+        if self._forks:
+            fork_server()
+            importlib.import_module("autograder.grade.grader")
 
     def map(
         self, job: Callable[..., Result], arguments: Iterable[tuple[Any, ...]]

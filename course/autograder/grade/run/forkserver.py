@@ -1,24 +1,26 @@
-"""The parent of every confined process.
+"""The ancestor of every confined process.
 
-It has imported the scientific libraries, and never sees a solution, a test or a submission:
-those go straight from the grader to the child.
+It imports the scientific libraries once, and forks a keeper for each grader. A keeper owns a
+scratch folder, and forks one student's process at a time. Neither ever sees a solution, a test or a
+submission: those go straight from the grader to the child.
 """
 
+import contextlib
 import gc
 import importlib
+import itertools
 import json
 import os
+import pkgutil
 import signal
 import socket
-import sys
 import uuid
 from pathlib import Path
-
-from autograder.grade.run import student
-from autograder.grade.run.shell import Shell
+from typing import Any
 
 PRELOADED = [
-    "linreg.figures",
+    "autograder.grade.run.student",
+    "autograder.grade.run.confinement",
     "scipy.optimize",
     "scipy.stats",
     "seaborn",
@@ -28,26 +30,24 @@ PRELOADED = [
     "sklearn.pipeline",
     "sklearn.preprocessing",
 ]
+WARM_UP_AT = 10  # processes: with fewer, it takes longer than it saves
+# Libraries put much off until first use, and every child would do it again.
+WARM_UP = """%matplotlib inline
+import numpy, pandas, seaborn, sklearn.linear_model
+table = pandas.DataFrame(numpy.random.default_rng(0).normal(size=(9, 2)), columns=["a", "b"])
+sklearn.linear_model.LinearRegression().fit(table, table.a).predict(table)
+axes = seaborn.heatmap(table.corr(), annot=True)
+axes.scatter(table.a, table.b), axes.axhline(0)
+1 / 0
+table;"""
 
 
-def _warm_up() -> Shell:
-    """Do once what libraries put off until first use, or every child would do it again."""
-    gc.disable()
-    import numpy as np
-    import pandas as pd
-
-    seaborn = [importlib.import_module(name) for name in PRELOADED][PRELOADED.index("seaborn")]
-    table = pd.DataFrame(np.random.default_rng(0).normal(size=(9, 2)), columns=["a", "b"])
-    np.linalg.lstsq(table, table, rcond=None)
-    shell = student.new_shell()
-    seaborn.heatmap(table.corr(), annot=True)
-    cell = "%matplotlib inline\nprint()\n1 / 0\n__import__('pandas').DataFrame([1.5])"
-    shell.run(cell, counted=False, left_out={}, carry_on=True, figures=1)
-    shell.reset()
-    gc.collect()
-    gc.freeze()  # or a child's first collection would copy every page
-    gc.enable()
-    return shell
+def _preload() -> None:
+    for name in PRELOADED:
+        importlib.import_module(name)
+    for module in pkgutil.walk_packages(importlib.import_module("linreg").__path__, "linreg."):
+        if not module.name.endswith(".widgets"):  # no explorer is shown in grading
+            importlib.import_module(module.name)
 
 
 def _link_data(data: Path, scratch: Path) -> None:
@@ -69,43 +69,77 @@ def _empty(folder: Path) -> None:
             for child in entry.iterdir():
                 if child.is_dir() and not child.is_symlink():
                     child.chmod(0o700)
-                child.rename(folder / uuid.uuid4().hex)
+                    child.rename(folder / uuid.uuid4().hex)
+                else:
+                    child.unlink()
             entry.rmdir()
 
 
-def main() -> None:
-    """Each request on standard input brings a socket to serve. The next message ends the child."""
-    settings = json.loads(sys.argv.pop())
-    scratch, control = Path.cwd(), socket.socket(fileno=os.dup(0))
-    try:
-        from autograder.grade.run.confinement import Confinement
+def _keep(control: socket.socket, scratch: Path, settings: dict[str, Any]) -> None:
+    """Each request brings a socket for a child to serve. The next message ends that child."""
+    _preload()
+    from autograder.grade.run import student
+    from autograder.grade.run.confinement import Confinement
 
-        data = Path(settings["data"])
-        confinement = Confinement(scratch, [data], [Path(settings["course"])], settings["memory"])
-        shell = _warm_up()
+    os.chdir(scratch)
+    course = Path(settings["course"])
+    confinement = Confinement(scratch, [course / "data"], [course], settings["memory"])
+    shell = student.new_shell()
+    for number in itertools.count():
+        if number == WARM_UP_AT:
+            shell.run(WARM_UP, counted=False, left_out={}, carry_on=True, figures=1)
+            shell.reset()
+        gc.freeze()  # or a child's first collection would copy every page
         _empty(scratch)
-        while descriptors := socket.recv_fds(control, 1, 1)[1]:
-            _link_data(data, scratch)
-            if (pid := os.fork()) == 0:
-                try:
-                    student.silence()
-                    confinement.enter(keep=descriptors[0])
-                    student.serve(shell, *(os.fdopen(descriptors[0], m) for m in ("rb", "wb")))
-                finally:
-                    os._exit(0)
+        _link_data(course / "data", scratch)
+        if not (descriptors := socket.recv_fds(control, 1, 1)[1]):
+            return
+        if (pid := os.fork()) == 0:
             try:
-                os.close(descriptors[0])
-                control.sendall(pid.to_bytes(4))
-                control.recv(1)  # returns, too, if the grader dies
+                student.silence()
+                confinement.enter(keep=descriptors[0])
+                gc.enable()
+                student.serve(shell, *(os.fdopen(descriptors[0], m) for m in ("rb", "wb")))
             finally:
-                os.kill(pid, signal.SIGKILL)
-                os.waitpid(pid, 0)
-                _empty(scratch)
+                os._exit(0)
+        try:
+            os.close(descriptors[0])
+            control.sendall(str(pid).encode())
+            control.recv(1)  # returns, too, if the grader dies
+        finally:
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+
+
+def _keeper(control: socket.socket, settings: dict[str, Any]) -> None:
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    scratch = Path(settings["scratch"])
+    try:
+        _keep(control, scratch, settings)
+    except Exception as error:
+        control.sendall(repr(error).encode())
     finally:
         _empty(scratch)
         scratch.rmdir()
 
 
+def main() -> None:
+    """Each request on standard input brings a keeper's settings and its socket."""
+    gc.disable()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # nobody waits for a keeper
+    with contextlib.suppress(Exception):  # a keeper meets the same error, and reports it
+        _preload()
+    requests = socket.socket(fileno=0)
+    while (request := socket.recv_fds(requests, 2**16, 1))[1]:
+        with socket.socket(fileno=request[1][0]) as control:
+            if os.fork() == 0:
+                try:
+                    os.dup2(os.open(os.devnull, os.O_RDONLY), requests.fileno())
+                    _keeper(control, json.loads(request[0]))
+                finally:
+                    os._exit(0)
+
+
 if __name__ == "__main__":
     main()
-    os._exit(0)  # unloading the libraries would only keep the grader waiting
+    os._exit(0)  # unloading the libraries takes long

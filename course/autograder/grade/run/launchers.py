@@ -1,8 +1,10 @@
 """The two ways to start a student's process: forked and confined, or plainly and unconfined."""
 
+import atexit
 import contextlib
+import functools
 import json
-import os
+import select
 import shutil
 import socket
 import subprocess
@@ -12,13 +14,12 @@ import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import psutil
 
 from autograder.errors import GraderFault, UserError
-
-PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT")
+from autograder.grade.run.interpreter import start_python
 
 
 @dataclass(frozen=True)
@@ -67,66 +68,51 @@ def require_confinement() -> None:
         )
 
 
-def _python(module: str, scratch: Path, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
-    """Start a fresh interpreter that knows nothing of the instructor's environment."""
-    import matplotlib as mpl
-
-    environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
-    environment |= dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], str(scratch))
-    environment |= dict.fromkeys(
-        ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"
-    )
-    environment |= {
-        "JOBLIB_MULTIPROCESSING": "0",
-        "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of addresses
-        "MPLBACKEND": "agg",
-        "MPLCONFIGDIR": mpl.get_cachedir(),  # or it would list the fonts anew
-        "NBGRADER_EXECUTION": "autograde",
-        "PYTHONHASHSEED": "0",
-        "PYTHONPATH": os.pathsep.join(_import_path()),
-        "PYTHONUTF8": "1",
-    }
-    command = [sys.executable, "-B", "-P", "-m", f"autograder.grade.run.{module}", *arguments]
-    return subprocess.Popen(command, cwd=scratch, env=environment, **options)
+@functools.cache
+def fork_server() -> socket.socket:
+    """Start the fork server, once for this process and its workers. It takes a second to load."""
+    ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with theirs:
+        # In a session of their own, its keepers outlive Ctrl-C for long enough to clean up.
+        server = start_python(
+            "forkserver", Path(__file__).parent, stdin=theirs, start_new_session=True, **quiet
+        )
+    atexit.register(_stop_server, ours, server)
+    return ours
 
 
-def _import_path() -> list[str]:
-    """Where this process found its packages: with another HOME, the child would miss some."""
-    packages = [entry for entry in sys.path if Path(entry).name.endswith("-packages")]
-    standard = [entry for entry in sys.path if Path(entry).is_relative_to(Path(os.__file__).parent)]
-    return [*(e for e in standard if e not in packages), str(Path(__file__).parents[3]), *packages]
+def _stop_server(requests: socket.socket, server: subprocess.Popen[bytes]) -> None:
+    requests.close()
+    server.kill()
+    server.wait()
 
 
 class Confined:
     def __init__(self, course: Path, memory: int) -> None:
         require_confinement()
         self._scratch = Path(tempfile.mkdtemp(prefix="linreg-"))
-        self._control, theirs = socket.socketpair()
-        settings = {"course": str(course), "data": str(course / "data"), "memory": memory}
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        settings = {"course": str(course), "scratch": str(self._scratch), "memory": memory}
+        request = [json.dumps(settings).encode()], [theirs.fileno()]
         with theirs:
-            # In a session of its own, it outlives Ctrl-C for long enough to clean up.
-            self._server = _python(
-                "forkserver",
-                self._scratch,
-                json.dumps(settings),
-                stdin=theirs,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-                start_new_session=True,
-            )
-        self.close = weakref.finalize(self, _stop, self._control, self._server)
+            if _is_closed(fork_server()):
+                fork_server.cache_clear()
+            socket.send_fds(fork_server(), *request)
+        self.close = weakref.finalize(self, _stop_keeper, self._control)
 
     @contextlib.contextmanager
     def start(self) -> Iterator[Child]:
         ours, theirs = socket.socketpair()
         with ours:
+            reply = b""
             try:
-                with theirs:
+                with theirs, contextlib.suppress(OSError):  # the reply says what went wrong
                     socket.send_fds(self._control, [b"+"], [theirs.fileno()])
-                pid = self._control.recv(4, socket.MSG_WAITALL)
-                process = psutil.Process(int.from_bytes(pid) if pid else -1)
+                process = psutil.Process(int(reply := self._control.recv(2**12)))
             except (OSError, ValueError, psutil.Error) as error:
-                raise GraderFault(f"no process could be started: {self.close()}") from error
+                self.close()
+                raise GraderFault(f"no process could be started: {reply.decode()}") from error
             try:
                 yield Child(process, ours.makefile("wb"), ours.makefile("rb"), self._scratch)
             finally:
@@ -134,13 +120,22 @@ class Confined:
                     self._control.sendall(b"-")
 
     def healthy(self) -> bool:
-        return self._server.poll() is None
+        return self.close.alive and not _is_closed(self._control)
 
 
-def _stop(control: socket.socket, server: subprocess.Popen[bytes]) -> str:
-    """End the fork server, and return its last words."""
-    control.close()
-    return server.communicate()[1].decode(errors="replace").strip().rpartition("\n")[2]
+def _is_closed(connection: socket.socket) -> bool:
+    """Between requests, the other end has nothing to say unless it is gone."""
+    watch = select.poll()
+    watch.register(connection, select.POLLIN)
+    return bool(watch.poll(0))
+
+
+def _stop_keeper(control: socket.socket) -> None:
+    """Wait until it has cleaned up."""
+    with control, contextlib.suppress(OSError):
+        control.shutdown(socket.SHUT_WR)
+        while control.recv(2**12):
+            pass
 
 
 class Unconfined:
@@ -155,7 +150,7 @@ class Unconfined:
                 shutil.copytree(self._data, scratch / "data")
             with (
                 contextlib.suppress(BrokenPipeError),
-                _python("student", scratch, stdin=pipe, stdout=pipe) as python,
+                start_python("student", scratch, stdin=pipe, stdout=pipe) as python,
             ):
                 assert python.stdin and python.stdout
                 try:

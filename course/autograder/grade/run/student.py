@@ -8,6 +8,7 @@ import contextlib
 import json
 import os
 import random
+import tempfile
 import warnings
 from pathlib import Path
 from typing import IO, Any
@@ -29,7 +30,8 @@ class Notebook:
         self._answers: dict[str, Any] = {}
         self._checked: set[str] = set()
         self._unready: set[str] = set()
-        self._test = contextlib.ExitStack()  # undoes what a test has changed
+        self._test = contextlib.ExitStack()  # gives back the names that a test has replaced
+        self._generators: tuple[Any, Any] | None = None  # their states before the tests
 
     def follow(self, exercises: dict[str, bool]) -> dict[str, Any]:
         """Keep track of these answers. Their checks run in another process."""
@@ -43,6 +45,10 @@ class Notebook:
     ) -> dict[str, Any]:
         """Run a cell that comes after the checks of `checked`, of which `unready` failed."""
         self._test.close()
+        if self._generators:
+            random.setstate(self._generators[0])
+            np.random.set_state(self._generators[1])
+            self._generators = None
         self._checked = self._answers.keys() & (checked or []) | self._checked
         self._unready = set(unready or [])
         reply = self._shell.run(**cell)
@@ -64,8 +70,7 @@ class Notebook:
         for each, value in (kept | {function: lent[function] for function in borrow}).items():
             self._test.callback(self._variables.update, {each: self._variables.get(each, ...)})
             self._variables[each] = value
-        self._test.callback(random.setstate, random.getstate())
-        self._test.callback(np.random.set_state, np.random.get_state())
+        self._generators = self._generators or (random.getstate(), np.random.get_state())
         _seed()
         return {"defined": name in self._answers, "value": encode(self._answers.get(name))}
 
@@ -97,6 +102,9 @@ def silence() -> None:
 
 
 def new_shell() -> Shell:
+    """One whose home and temporary folder are the working folder."""
+    os.environ.update(dict.fromkeys(["HOME", "TMPDIR"], str(Path.cwd())))
+    tempfile.tempdir = None
     shell = Shell.instance()
     shell.take_over()
     return shell
