@@ -99,7 +99,7 @@ def inline_grading(launcher, monkeypatch):
         monkeypatch.setattr(workers, "_course", course, raising=False)
         monkeypatch.setattr(workers, "_lessons", {x.assignment: x for x in lessons}, raising=False)
         monkeypatch.setattr(workers, "_grader", functools.cache(lambda: Grader(course)))
-        yield types.SimpleNamespace(map=itertools.starmap)
+        yield types.SimpleNamespace(map=itertools.starmap, get_ready_to_grade=lambda: None)
 
     monkeypatch.setattr(Grader, "_launch", lambda self: launcher)
     monkeypatch.setattr(batch, "Workers", in_this_process)

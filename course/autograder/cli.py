@@ -143,6 +143,10 @@ def remove(student: str, undo: bool) -> None:
 @click.option("--force", is_flag=True, help="Grade unchanged submissions too.")
 def grade(assignment: str | None, force: bool) -> None:
     """Grade what has changed, and write feedback."""
+    from autograder.grade.run.launchers import fork_server
+
+    if sys.platform == "linux":
+        fork_server()  # It loads its libraries while this process loads nbgrader.
     from autograder.grade.batch import grade
     from autograder.grade.summary import summary
 
