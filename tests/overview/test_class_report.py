@@ -103,7 +103,7 @@ def test_the_page_in_a_browser(graded_course, cli):
         page.goto(path.as_uri())
         assert page.locator("script").count() == 0
         revisit = " ".join(page.inner_text("#revisit").split())
-        assert "10.0 points 2. Errors 1 of 3 lost points, most in rss" in revisit
+        assert "10.0 points 2. Errors 1 of 3, most in rss" in revisit
         assert "Median 50 of 80" in page.inner_text("#marks")
         row = page.locator(".mistakes td").all_inner_texts()
         assert row == ["1 33%", "", "rss", MEAN, "2. Errors"]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from autograder.lesson import Exercise
 from autograder.store.marks import Mark, Marks
@@ -40,11 +41,11 @@ class Item:
     def score(self) -> float:
         return sum(mark.score for mark in self._marks.values())
 
-    @property
+    @cached_property
     def lost(self) -> float:
         return sum(map(self._lost_in, self._marks))
 
-    @property
+    @cached_property
     def extra(self) -> float:
         """Extra credit, with whatever a person gave above a cell's points."""
         return round(self.score + self.lost - self.exercise.points, 4)
@@ -53,7 +54,7 @@ class Item:
     def set_by_hand(self) -> bool:
         return any(mark.manual is not None for mark in self._marks.values())
 
-    @property
+    @cached_property
     def result(self) -> str:
         """One of waiting, ungraded, full, partly, blank and wrong."""
         if any(mark.needs_person for mark in self._marks.values()):

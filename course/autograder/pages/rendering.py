@@ -1,5 +1,7 @@
 """The templates of the HTML pages. Every value is escaped unless it is `Markup`."""
 
+import functools
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -14,4 +16,4 @@ templates = Environment(
     auto_reload=False,
 )
 templates.filters["points"] = lambda value: f"{round(value, 2):g}"
-templates.filters["with_code"] = lambda text: Markup(with_code(text))
+templates.filters["with_code"] = functools.lru_cache(1_000)(lambda text: Markup(with_code(text)))
