@@ -1,6 +1,7 @@
 """Markdown and code as HTML that runs no script and loads nothing from the network."""
 
 import contextlib
+import functools
 import html
 import re
 from collections.abc import Mapping
@@ -143,5 +144,10 @@ def code_html(source: str, allowance: Allowance) -> str:
     """Coloured by the classes of `CODE_STYLE`."""
     if len(source) <= LONGEST:
         with contextlib.suppress(OutOfTime), allowance.spending():
-            return highlight(source, _LEXER, _FORMATTER)
+            return _coloured(source)
     return f"<pre>{html.escape(source)}</pre>"
+
+
+@functools.lru_cache(maxsize=256)  # Many short answers are the same all over a class.
+def _coloured(source: str) -> str:
+    return highlight(source, _LEXER, _FORMATTER)
