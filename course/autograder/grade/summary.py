@@ -44,7 +44,8 @@ def summary(course: Course, graded: Graded) -> str:
         flagged[standing.cause].append(standing.student)
     lines += [f"NEEDS A PERSON: {some_of(names)}: {cause}" for cause, names in flagged.items()]
     if waiting := sum(s.state is State.WAITING for s in present):
-        lines.append(f"{waiting:,} to mark by hand in the formgrader; then run `grade` again")
+        mark = f"`linreg-course mark {lesson.assignment}`"
+        lines.append(f"{waiting:,} to mark by hand: run {mark}, then `grade` again")
     lines.append(f"Feedback: {os.path.relpath(course.feedback('STUDENT', lesson.assignment))}")
     return indented(lines[0], lines[1:])
 

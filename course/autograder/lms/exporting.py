@@ -107,7 +107,8 @@ def _require_marks(assignment: str, found: list[Standing], allow_ungraded: bool)
     ]
     if open_cases and not allow_ungraded:
         first = (
-            f"{assignment} has {' and '.join(open_cases)}: mark them by hand, "
+            f"{assignment} has {' and '.join(open_cases)}: "
+            f"run `linreg-course mark {assignment}`, "
             "or export the marks so far with --allow-ungraded."
         )
         raise UserError(indented(first, [f"{s.student}: {s.doubt}" for s in found if s.doubt]))

@@ -52,6 +52,7 @@ class Desk:
             self.people = gradebook.people()
             self._marking = read_marking(self.course, self.assignment)
         self.students = {alias(s.marks): s.student for s in self._class if s.marks}
+        self.unclear_lateness = {s.student: s.doubt for s in self._class if s.doubt}
 
     @contextlib.contextmanager
     def gradebook(self) -> Iterator[Gradebook]:

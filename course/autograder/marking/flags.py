@@ -27,13 +27,15 @@ def flagged_submission(desk: Desk, student: str) -> Json:
     folder, cells = desk.course.submitted(name, desk.assignment), []
     with contextlib.suppress(UserError):  # The submitted files are shown in any case.
         cells = recorded_cells(desk.course, lesson, record)
-    cause = Standing(name, State.FLAGGED, marks, record).cause
+    lateness = desk.unclear_lateness.get(name, "")
+    cause = Standing(name, State.FLAGGED, marks, record, lateness).cause
     if (doubted := desk.doubted_tests(marks)) and not (record.cause or marks.flagged):
         cause = f"{', '.join(doubted)} had a score by hand, and the work may have changed since"
     return {
         "who": str(desk.people.get(name, name)),
         "folder": os.path.relpath(folder, desk.course.root),
         "cause": cause,
+        "lateness": lateness,
         "notes": record.notes,
         "unscored": bool(record.problem),
         "version": _version(record, marks),

@@ -22,6 +22,7 @@ def marking_page(share: dict[str, Any] | None = None) -> str:
     server = "'none'" if share else "'self'"
     policy = (
         f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
+        "style-src-attr 'unsafe-inline'; "  # for the few styles that formulas are allowed
         f"img-src data:; connect-src {server}; base-uri 'none'; form-action 'none'"
     )
     data = json.dumps(share).replace("<", "\\u003c")

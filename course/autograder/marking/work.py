@@ -7,6 +7,7 @@ from typing import Any
 
 from autograder.course import Course
 from autograder.errors import UserError
+from autograder.files import digest
 from autograder.lesson import Exercise, Lesson
 from autograder.marking.questions import related_code
 from autograder.pages.allowance import Allowance
@@ -37,8 +38,11 @@ def labelled(cells: list[Cell], *names: str) -> list[Cell]:
 
 
 def answer_text(cells: list[Cell], exercise: Exercise) -> str:
-    """As stored: HTML or code. It is empty if the answer is not in a cell of its own."""
-    return "".join("".join(cell["source"]) for cell in labelled(cells, exercise.name))
+    """HTML, or code with a digest of its outputs. Empty if the answer has no cell of its own."""
+    return " ".join(
+        "".join(cell["source"]) + (f" {digest(str(cell['outputs']))}" if "outputs" in cell else "")
+        for cell in labelled(cells, exercise.name)
+    )
 
 
 def shown_answer(
@@ -46,7 +50,7 @@ def shown_answer(
 ) -> dict[str, Any]:
     hide = _name_hider(person)
     answer = labelled(cells, exercise.name)
-    # A task has no cell of its own, and a lesson's answer may have been typed anywhere.
+    # An answer may have been typed anywhere, and a task may be about the other answers.
     elsewhere = cells if lesson.plain else labelled(cells, "")
     return {
         "found": bool(answer),

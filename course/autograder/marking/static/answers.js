@@ -132,7 +132,7 @@ function lookAgain() {
     if (saves.waiting.length > 1) return lookAgain(); // It lacks the marks that still wait.
     outline = fresh;
     showTabs();
-    if (!question) return;
+    if (!question) return showFlagState();
     question = questionNamed(question.name);
     if (!hand) return nextUnmarked();
     const row = question.rows.find((each) => each.student === hand.students[0]);

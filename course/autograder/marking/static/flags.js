@@ -41,11 +41,16 @@ function takeUpFlag(student) {
   });
 }
 
+const isSettled = () => Boolean(outline.flags[flagPlace()]?.settled);
+
+function showFlagState() {
+  $("flag-state").textContent = isSettled() ? "Settled" : "Open";
+  $("flag-state").classList.toggle("good", isSettled());
+}
+
 function showFlag() {
-  const settled = Boolean(outline.flags[flagPlace()]?.settled);
   $("flag-place").textContent = `Flag ${flagPlace() + 1} of ${outline.flags.length}: ${flag.who}`;
-  $("flag-state").textContent = settled ? "Settled" : "Open";
-  $("flag-state").classList.toggle("good", settled);
+  showFlagState();
   $("cause").textContent = [`Cause: ${flag.cause}.`, ...flag.notes].join("\n");
   $("flag-work").innerHTML = flag.html;
   for (const { name, text } of flag.files) $("flag-work").append(part(name), element("pre", {}, text));
@@ -91,7 +96,7 @@ function spread(total, cells) {
 
 function settle() {
   if (!flag?.version) return;
-  const { student, version, exercises, unscored, byTotal } = flag;
+  const { student, version, exercises, unscored, byTotal, lateness } = flag;
   const changed = exercises.filter(({ input }) => input.value !== input.defaultValue);
   const given = byTotal
     ? spread(typedPoints($("total").value, rounded(pointsOf(flagCells()))) ?? NaN, flagCells())
@@ -102,14 +107,16 @@ function settle() {
   }
   const scores = Object.fromEntries(given);
   const before = Object.fromEntries(flagCells().filter((c) => c.name in scores).map((c) => [c.name, c.manual]));
-  const wasSettled = Boolean(outline.flags[flagPlace()]?.settled);
+  const wasSettled = isSettled();
   const latest = { version };
   sendFlag(student, latest, scores, true);
   undoSteps.push(() => {
     sendFlag(student, latest, before, wasSettled);
     takeUpFlag(student);
   });
-  nextFlag();
+  if (!lateness) return nextFlag();
+  takeUpFlag(student);
+  hint(`The scores are confirmed, but it stays flagged: ${lateness}.`);
 }
 
 function sendFlag(student, latest, scores, settled) {
@@ -123,7 +130,6 @@ function sendFlag(student, latest, scores, settled) {
       const lookAtIt = () => saveDraft() && takeUpFlag(student);
       notice("A flag was not saved: its work or its marks have changed since you saw them.", { "Look at it": lookAtIt });
     }
-    // The questions' rows hold the marks of provisionally scored students too.
-    if (!version || Object.keys(scores).length) lookAgain();
+    lookAgain(); // The questions' rows hold this student's marks too.
   });
 }
