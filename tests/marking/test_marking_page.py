@@ -113,6 +113,7 @@ def test_marking_a_class(page, desk):
         assert not any(marks.flagged or marks.waiting for marks in flags)
         press(page, "z")
         expect(page.locator("#flag-state")).to_have_text("Open")
+        expect(page.locator("#saved")).to_have_text("All saved")
         assert sum(marks_of(desk.course, s).flagged for s in ("broken", "doubted")) == 1
 
         url = urlsplit(address)

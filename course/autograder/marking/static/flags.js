@@ -29,6 +29,7 @@ function takeUpFlag(student) {
   [question, hand, flag] = [null, null, taken];
   showScreen("flag");
   showTabs();
+  showFlagState();
   for (const id of ["flag-place", "cause", "advice", "exercises"]) $(id).replaceChildren();
   $("flag-work").replaceChildren(part("Loading…"));
   // After the saves that wait, since they may be about this student.
@@ -50,7 +51,6 @@ function showFlagState() {
 
 function showFlag() {
   $("flag-place").textContent = `Flag ${flagPlace() + 1} of ${outline.flags.length}: ${flag.who}`;
-  showFlagState();
   $("cause").textContent = [`Cause: ${flag.cause}.`, ...flag.notes].join("\n");
   $("flag-work").innerHTML = flag.html;
   for (const { name, text } of flag.files) $("flag-work").append(part(name), element("pre", {}, text));
