@@ -3,9 +3,8 @@
 import contextlib
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from autograder.course import Course
 from autograder.errors import UserError
@@ -16,11 +15,9 @@ from autograder.lms.moodle_status import take_extensions
 from autograder.lms.roster import Roster
 from autograder.lms.sheets import Sheet
 from autograder.lms.staging import Staged, stage, superseded
-from autograder.lms.times import utc_time
 from autograder.lms.unpacking import CLUTTER, FileOutcome
 from autograder.store.gradebook import writing
 from autograder.store.marks import Marks, Person
-from autograder.store.policy import read_policy
 from autograder.store.saving import register
 
 
@@ -52,13 +49,16 @@ def import_download(course: Course, assignment: str, path: Path, sheet_path: Pat
         raise UserError(f"There is no file or folder {path}.")
     if course.submitted("STUDENT", assignment).is_relative_to(path.resolve()):
         raise UserError(f"{path} holds the course's own submissions: name a download instead.")
-    zone, sheet = read_policy(course).zone, Sheet(sheet_path, assignment) if sheet_path else None
+    sheet = Sheet(sheet_path, assignment) if sheet_path else None
     with writing(course) as gradebook, _staging_folder(course) as folder:
         try:
             with opened(path) as entries:
                 download = read_download(entries, assignment, course.assignments())
                 roster = Roster(course, gradebook)
                 ids = roster.admit([*download.people.values()], sheet)
+                for given, attempts in download.attempts.items():
+                    if (row := roster.rows.get(ids[given])) and row.participant == given:
+                        attempts[-1].time = row.submitted.strip("-")  # Moodle's is on its sheet.
                 work = {ids[given]: attempts for given, attempts in download.attempts.items()}
                 dropped = [work.pop(student) for student in roster.removed & work.keys()]
                 staged = stage(course, assignment, download.system, work, folder)
@@ -68,11 +68,8 @@ def import_download(course: Course, assignment: str, path: Path, sheet_path: Pat
             register(course, gradebook, course.lesson(assignment))
             roster.save()
         remarks = take_extensions(course, assignment, roster.rows)
-        for given, student in ids.items():
-            if student in work and (row := roster.rows.get(student)) and row.participant == given:
-                work[student][-1].time = row.submitted.strip("-")
         arrivals = [
-            _place(History(course, s, assignment), roster.people[s], work[s][-1], staged[s], zone)
+            _place(History(course, s, assignment), roster.people[s], work[s][-1], staged[s])
             for s in work
         ]
         replaced = any(arrival.change == "replaced" for arrival in arrivals)
@@ -100,16 +97,12 @@ def _staging_folder(course: Course) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _place(
-    history: History, person: Person, latest: Attempt, staged: list[Staged], zone: ZoneInfo | None
-) -> Arrival:
+def _place(history: History, person: Person, latest: Attempt, staged: list[Staged]) -> Arrival:
     *earlier, last = staged
     time_before = time_in(history.submitted)
-    time = utc_time(latest.time, zone) or last.imported.time
-    change = history.offer(last.folder, replace(last.imported, time=time))
+    change = history.offer(last.folder, last.imported)
     for each in earlier:
-        time = utc_time(each.written_time, zone) or each.imported.time
-        history.keep(each.folder, replace(each.imported, time=time))
+        history.keep(each.folder, each.imported)
     outcomes = [FileOutcome(*outcome) for outcome in last.imported.outcomes]
     if change == "older":
         outcomes = superseded(outcomes)

@@ -46,6 +46,7 @@ IDENTIFIERS = [
 KNOWN = {*PARTICIPANT, *GRADE, *MAXIMUM, *FULL_NAME, *FIRST_NAME, *LAST_NAME, *IDENTIFIERS}
 # Canvas and Brightspace refuse an upload without these.
 REQUIRED = _headings("Section, Integration ID, Root Account, End-of-Line Indicator")
+SUMMARY_ROWS = _headings("Total, Sum, Average, Mean")
 SUBMITTED = re.compile(
     r".* \((submission|abgabe|travail remis|entrega|env[ií]o|consegna|submissão|tramesa)\)"
 )
@@ -64,7 +65,7 @@ class Row:
 class Sheet:
     def __init__(self, path: Path, assignment: str) -> None:
         self.table = table = Table(path, KNOWN)
-        self.headings = [unicodedata.normalize("NFC", heading(cell)) for cell in table.header]
+        self.headings = [heading(cell) for cell in table.header]
         self.assignment = assignment
         self._participant = self._participant_column()
         self.is_worksheet = self._participant is not None
@@ -116,6 +117,8 @@ class Sheet:
         if re.fullmatch(r"\d([.,]\d+)?E\+\d+", student):
             raise table.error(number, f"has the ID {student}, which a spreadsheet has rounded")
         full, first, last, email = (table.cell(number, column) for column in self._names)
+        if heading(student) in SUMMARY_ROWS and not (full or first or last):
+            return None
         person = (
             Person(student, first or None, last or None) if first else named(student, full or last)
         )

@@ -13,39 +13,50 @@ from autograder.files import digest
 from autograder.lms.archives import MOST_GIGABYTES, Refused
 from autograder.lms.downloads import PLAIN, Attempt
 from autograder.lms.history import content_digest, time_in
+from autograder.lms.times import utc_time
 from autograder.lms.unpacking import FileOutcome, Recogniser, Unpacker
+from autograder.store.policy import read_policy
 from autograder.store.records import Imported, read_imported
 
 
 class Staged(NamedTuple):
     folder: Path
     imported: Imported
-    written_time: str = ""
     size: int = 0
 
 
 def stage(
-    course: Course, assignment: str, system: str, work: Mapping[str, list[Attempt]], folder: Path
+    course: Course, assignment: str, system: str, work: Mapping[str, list[Attempt]], scratch: Path
 ) -> dict[str, list[Staged]]:
     """Each student's attempts, the latest last. What was imported before is not unpacked again."""
-    staged, fresh = {}, []
+    zone, staged, total = read_policy(course).zone, {}, 0
+
+    def described(attempt: Attempt, known: Imported) -> Imported:
+        named = replace(known, order=attempt.order, return_to=attempt.return_to, late=attempt.late)
+        return replace(named, system=system, time=utc_time(attempt.time, zone) or known.time)
+
+    def unpack(student: str) -> list[Staged]:
+        done, outcomes = [], list[FileOutcome]()
+        for number, attempt in enumerate(work[student]):
+            # In a system's download, a file called timestamp.txt is the student's own.
+            unpacker = Unpacker(recogniser, trust_receipts=system == PLAIN)
+            folder = scratch / f"{student}-{number}"
+            outcomes = superseded(outcomes) + unpacker.unpack(attempt, folder)
+            found = Imported(content=content_digest(folder), time=time_in(folder))
+            found = replace(found, listing=_listing(work[student]), outcomes=[*map(list, outcomes)])
+            done.append(Staged(folder, described(attempt, found), unpacker.used))
+        return done
+
     for student, attempts in work.items():
-        known = read_imported(course, student, assignment)
-        same = known and known.listing == _listing(attempts)
-        if known and same and course.submitted(student, assignment).exists():
-            imported = replace(_described(system, attempts[-1]), content=known.content)
-            imported = replace(imported, listing=known.listing, outcomes=known.outcomes)
-            staged[student] = [Staged(folder, imported)]
-        else:
-            fresh.append(student)
-    if fresh:
-        recogniser, total = Recogniser(course, assignment), 0
+        known = read_imported(course, student, assignment) or Imported()
+        if known.listing == _listing(attempts) and course.submitted(student, assignment).exists():
+            staged[student] = [Staged(scratch, described(attempts[-1], known))]
+    if fresh := [student for student in work if student not in staged]:
+        recogniser = Recogniser(course, assignment)
         # Inflating, writing and hashing all release Python's lock, so threads are enough.
         with ThreadPoolExecutor(min(cpu_count() or 1, 4)) as pool:
-            done = pool.map(lambda s: _unpack(recogniser, system, work[s], folder / s), fresh)
-            for student, unpacked in zip(fresh, done, strict=True):
-                staged[student] = unpacked
-                total += sum(each.size for each in unpacked)
+            for student, done in zip(fresh, pool.map(unpack, fresh), strict=True):
+                staged[student], total = done, total + sum(each.size for each in done)
                 if total > MOST_GIGABYTES * 2**30:
                     pool.shutdown(cancel_futures=True)
                     raise Refused(f"with its inner zips, it holds more than {MOST_GIGABYTES} GB")
@@ -60,30 +71,6 @@ def superseded(outcomes: list[FileOutcome]) -> list[FileOutcome]:
 def _listing(attempts: list[Attempt]) -> str:
     entries = (entry for attempt in attempts for _, entry in attempt.files)
     return digest(*(f"{entry.name} {entry.size} {entry.version}" for entry in entries))
-
-
-def _described(system: str, attempt: Attempt) -> Imported:
-    return Imported(system, order=attempt.order, return_to=attempt.return_to, late=attempt.late)
-
-
-def _unpack(
-    recogniser: Recogniser, system: str, attempts: list[Attempt], scratch: Path
-) -> list[Staged]:
-    staged, outcomes = [], list[FileOutcome]()
-    for number, attempt in enumerate(attempts):
-        # In a system's download, a file called timestamp.txt is the student's own.
-        unpacker = Unpacker(recogniser, trust_receipts=system == PLAIN)
-        folder = scratch.with_name(f"{scratch.name}-{number}")
-        outcomes = superseded(outcomes) + unpacker.unpack(attempt, folder)
-        imported = replace(
-            _described(system, attempt),
-            content=content_digest(folder),
-            time=time_in(folder),
-            listing=_listing(attempts),
-            outcomes=[list(outcome) for outcome in outcomes],
-        )
-        staged.append(Staged(folder, imported, attempt.time, unpacker.used))
-    return staged
 
 
 def _require_this_assignment(assignment: str, latest: list[Staged]) -> None:

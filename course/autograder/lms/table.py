@@ -5,6 +5,7 @@ import io
 import itertools
 import json
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
@@ -16,7 +17,7 @@ DELIMITERS = ",;\t|"
 
 
 def heading(cell: str) -> str:
-    return " ".join(re.split(r"[\s_]+", cell.casefold())).strip()
+    return " ".join(re.split(r"[\s_]+", unicodedata.normalize("NFKC", cell).casefold())).strip()
 
 
 class Table:

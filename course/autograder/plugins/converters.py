@@ -91,7 +91,8 @@ class GradingExporter(_Step):
             people = gradebook.people()
             for standing in self.chosen(course, gradebook, lesson):
                 student = standing.student
-                if not self.converter.force and _is_graded(course, lesson, standing):
+                failed = standing.record and not standing.record.tests  # the grader's own fault
+                if not (self.converter.force or failed) and _is_graded(course, lesson, standing):
                     self.log.info("Skipping %s, whose work has not changed.", student)
                     continue
                 record, notebooks = grader.grade(lesson, people.get(student, Person(student)))
