@@ -79,9 +79,17 @@ def _next_step(overview: Overview) -> str:
 def _is_built(course: Course, lesson: Lesson) -> bool:
     """Whether the release is whole and has today's cells. A clone holds only its notebook."""
     folder = course.release / lesson.assignment
-    try:
-        cells = json.loads((folder / lesson.path.name).read_bytes())["cells"]
-        sources = ["".join(cell["source"]) for cell in cells]
-    except (OSError, ValueError, KeyError):
-        return False
-    return (folder / "linreg").is_dir() and sources == [c.source for c in lesson.released.cells]
+    for source in lesson.notebooks:
+        try:
+            cells = json.loads((folder / source.path.name).read_bytes())["cells"]
+            pairs = [*zip(cells, source.released.cells, strict=True)]
+        except (OSError, ValueError, KeyError):
+            return False
+        # Only running the notebook would tell what an autotest expands to.
+        if any(
+            "".join(old["source"]) != new.source
+            for old, new in pairs
+            if "AUTOTEST" not in new.source
+        ):
+            return False
+    return lesson.plain or (folder / "linreg").is_dir()

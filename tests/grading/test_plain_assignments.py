@@ -1,0 +1,162 @@
+"""Assignments that know nothing of this course's checks, in the same course folder."""
+
+import csv
+import shutil
+import subprocess
+from pathlib import Path
+
+import nbformat
+import nbgrader
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+import tiny
+from autograder.course import Course
+from autograder.store.gradebook import reading
+from autograder.store.records import read_record
+from classwork import configure, nbgraders_gradebook
+
+GUIDE = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
+SECRET = "8675309"
+
+
+def scores(course, assignment):
+    with reading(course) as gradebook:
+        marks = gradebook.marks(assignment)
+    return {student: {k: m.auto for k, m in each.cells.items()} for student, each in marks.items()}
+
+
+def nbgrader_runs(folder, *arguments):
+    done = subprocess.run(["nbgrader", *arguments], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+def add_the_guides_example(folder):
+    shutil.copytree(GUIDE / "source" / "ps1", folder / "source" / "ps1")
+    shutil.copy(GUIDE / "source" / "header.ipynb", folder / "source")
+    configure(folder, "c.IncludeHeaderFooter.header = 'source/header.ipynb'")
+
+
+def test_the_user_guides_example_gets_stock_nbgraders_marks(course, cli, tmp_path, inline_grading):
+    add_the_guides_example(stock := tmp_path / "stock")
+    shutil.copytree(GUIDE / "submitted", stock / "submitted")
+    nbgrader_runs(stock, "generate_assignment", "ps1")
+    nbgrader_runs(stock, "autograde", "ps1")
+    expected = scores(Course.open(stock), "ps1")
+    assert expected["hacker"]["problem1/correct_squares"] == 1
+
+    add_the_guides_example(course.root)
+    cli("build")
+    for name in ("problem1.ipynb", "problem2.ipynb"):
+        ours, theirs = (nbformat.read(f / "release/ps1" / name, 4) for f in (course.root, stock))
+        assert [c.source for c in ours.cells] == [c.source for c in theirs.cells]
+    assert sorted(f.name for f in (course.release / "ps1").iterdir())[0] == "jupyter.png"
+    assert "import ps1" in cli("status", "ps1")
+    assert "left, a notebook" not in cli("import", "ps1", GUIDE / "submitted").lower()
+    assert "NEEDS A PERSON" not in cli("grade")
+    assert scores(course, "ps1") == expected
+    assert "ps1: ok" in cli("verify", "ps1")
+
+    with nbgraders_gradebook(course) as gradebook:
+        for notebook in gradebook.find_submission("ps1", "hacker").notebooks:
+            for grade in (grade for grade in notebook.grades if grade.needs_manual_grade):
+                grade.manual_score, grade.needs_manual_grade = grade.max_score, False
+        gradebook.db.commit()
+    nbgrader_runs(course.root, "autograde", "ps1", "--force")
+    nbgrader_runs(course.root, "generate_feedback", "ps1", "--force")
+    assert scores(course, "ps1") == expected
+    assert "fibonacci" in (course.feedback("hacker", "ps1") / "problem2.html").read_text()
+    cli("report", "ps1")
+    cli("export", "ps1", "--allow-ungraded")
+    with Path("ps1-marks.csv").open() as table:
+        marks = {row["student"]: (row["status"], row["score"]) for row in csv.DictReader(table)}
+    assert marks["hacker"] == ("done", "13.0")
+
+
+def answer(name, source, **flags):
+    return tiny.graded(new_code_cell(source), name, solution=True, **flags)
+
+
+def check(name, points, source):
+    return tiny.graded(new_code_cell(source), name, grade=True, locked=True, points=points)
+
+
+SOLUTIONS = {
+    "model": "from sklearn.linear_model import LinearRegression\n"
+    "model = LinearRegression().fit(table[['x']], table.y)",
+    "counter": "class Counter:\n    def up(self, n):\n        if n < 0:\n"
+    "            raise ValueError\n        return n + 1",
+}
+
+
+def home_made_assignment():
+    hidden = f"assert Counter().up({SECRET}) == {SECRET} + 1"
+    cells = [
+        new_markdown_cell("# Home-made\n\nFit a line to the table, and write a counter."),
+        new_code_cell("import pandas as pd\ntable = pd.read_csv('data/own.csv')"),
+        answer("cell-1a", f"### BEGIN SOLUTION\n{SOLUTIONS['model']}\n### END SOLUTION"),
+        check("slope", 2, "assert abs(model.coef_[0] - 2) < 1e-9"),
+        check("auto", 1, "### AUTOTEST len(model.coef_)"),
+        answer("cell-2b", f"### BEGIN SOLUTION\n{SOLUTIONS['counter']}\n### END SOLUTION"),
+        check("raises", 1, "from numpy.testing import assert_raises\n"
+              "assert_raises(ValueError, Counter().up, -1)"),
+        check("hidden", 3, f"### BEGIN HIDDEN TESTS\n{hidden}\n### END HIDDEN TESTS"),
+        check("partial", 4, "float(2 * sum(Counter().up(n) == n + 1 for n in (0, 5)))"),
+    ]  # fmt: skip
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    return new_notebook(cells=cells, metadata={"kernelspec": kernel})
+
+
+@pytest.fixture
+def home_made(course, cli, inline_grading):
+    (folder := course.source / "own" / "data").mkdir(parents=True)
+    (folder / "own.csv").write_text("x,y\n1,2\n2,4\n")
+    shutil.copy(GUIDE / "autotests.yml", course.root)
+    nbformat.write(home_made_assignment(), course.source / "own" / "own.ipynb")
+    configure(course.root, "c.Grading.seconds_per_call = 2")
+    cli("build", "own")
+    return course
+
+
+def test_every_kind_of_test_and_mishap(home_made, cli):
+    course, release = home_made, home_made.release / "own" / "own.ipynb"
+    assert SECRET not in release.read_text()
+
+    def hand_in(student, change=lambda cells: None, name="own.ipynb", **answers):
+        notebook = nbformat.read(release, 4)
+        notebook.cells[2].source, notebook.cells[5].source = (SOLUTIONS | answers).values()
+        change(notebook.cells)
+        course.submitted(student, "own").mkdir(parents=True)
+        nbformat.write(notebook, course.submitted(student, "own") / name)
+
+    def strip(cells):
+        for cell in cells:
+            cell.metadata = {}
+
+    def forge(cells):
+        cells[3].source = "pass"
+        del cells[6:]
+
+    hand_in("right")
+    hand_in("stripped", strip, name="own (1).ipynb")
+    hand_in("forger", forge, model="model = None")
+    hand_in("partly", counter="class Counter:\n    up = lambda self, n: 1")
+    hand_in("hangs", model="while True: pass")
+    hand_in("warns", counter=SOLUTIONS["counter"] + " + (__import__('warnings').warn('!') or 0)")
+    hand_in("spy", lambda cells: cells.append(new_code_cell("print(In)")))
+    hand_in("lacks", model="import no_such_package\n" + SOLUTIONS["model"])
+    cli("grade", "own")
+    found = {student: sum(each.values()) for student, each in scores(course, "own").items()}
+    full = dict.fromkeys(["right", "stripped", "warns", "spy"], 11)
+    assert found == full | {"forger": 8, "partly": 5, "hangs": 8, "lacks": 8}
+    assert "no_such_package" in read_record(course, "own", "lacks").cause
+    assert read_record(course, "own", "partly").cause == ""
+    pages = {
+        student: (course.feedback(student, "own") / "own.html").read_text() for student in found
+    }
+    assert "assert_raises" in pages["spy"]
+    assert not any(SECRET in page for page in pages.values())
+
+    (course.source / "own" / "data" / "own.csv").write_text("x,y\n1,2\n2,5\n")
+    assert "its own solution fails slope" in cli("grade", "own", status=1)
+    assert "slope" in cli("build", "own", status=1)
