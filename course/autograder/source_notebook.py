@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import unquote
 
 import nbformat
+from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 from nbgrader import utils
 from nbgrader.preprocessors import (
@@ -68,12 +69,15 @@ class SourceNotebook:
         """The whole notebook with its AUTOTEST lines expanded, for which nbgrader runs it."""
         silent = logging.Logger(__name__, logging.CRITICAL)
         resources = {"metadata": {"path": str(self.path.parent)}}
+        step = InstantiateTests(config=self._config, log=silent)
         try:
             with contextlib.chdir(self._root):  # where nbgrader looks for autotests.yml
-                step = InstantiateTests(config=self._config, log=silent)
                 return step.preprocess(copy.deepcopy(self.whole), resources)[0]
         except Exception as error:  # nbgrader raises many kinds, Exception itself among them
-            raise UserError(f"{self.path}: its autotests cannot be made: {error!r}") from error
+            if step.kc:
+                step.kc.shutdown()
+            cause = strip_ansi(str(error)).strip().rpartition("\n")[2] or type(error).__name__
+            raise UserError(f"{self.path}: its autotests cannot be made: {cause}") from error
 
 
 def cell_prefix(notebook: str, notebooks: int) -> str:

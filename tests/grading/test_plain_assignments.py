@@ -157,6 +157,9 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
     assert "assert_raises" in pages["spy"]
     assert not any(SECRET in page for page in pages.values())
 
+    notebook = home_made_assignment()
+    del notebook.cells[4]  # the autotest, for which nbgrader itself runs the notebook
+    nbformat.write(notebook, course.source / "own" / "own.ipynb")
     (course.source / "own" / "data" / "own.csv").write_text("x,y\n1,2\n2,5\n")
     assert "its own solution fails slope" in cli("grade", "own", status=1)
-    assert "slope" in cli("build", "own", status=1)
+    assert "Its own solution fails slope" in cli("build", "own", status=1)

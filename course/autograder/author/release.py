@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from fnmatch import fnmatch
 
 from nbformat import NotebookNode, ValidationError
 from nbgrader.preprocessors import CheckCellMetadata, ComputeChecksums, LockCells
@@ -13,6 +12,7 @@ from autograder.course import Course
 from autograder.errors import UserError
 from autograder.lesson import Lesson
 from autograder.source_notebook import SourceNotebook
+from autograder.store.folders import files_beside
 
 PYTHON_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 IMPORTS_KIT = re.compile(r"^\s*(from|import) linreg\b", re.MULTILINE)
@@ -35,22 +35,14 @@ def release_notebook(lesson: Lesson, source: SourceNotebook) -> NotebookNode:
 
 def student_files(course: Course, lesson: Lesson) -> dict[str, bytes]:
     """The files that go beside the notebook, provided that it can be solved and nothing leaks."""
-    folder = lesson.path.parent
-    ignored = [*course.directory.ignore, "*.ipynb"]
-    beside = (file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
-    files = {
-        file.as_posix(): (folder / file).read_bytes()
-        for file in beside
-        if not any(fnmatch(part, pattern) for part in file.parts for pattern in ignored)
-    }
+    files = files_beside(course, lesson)
     notebooks = {
         source.path.name: "\n".join(cell.source for cell in source.released.cells)
         for source in lesson.notebooks
     }
-    if not lesson.plain or any(IMPORTS_KIT.search(text) for text in notebooks.values()):
-        with current_data():
-            if not lesson.plain:
-                require_solvable(lesson)
+    with current_data():
+        require_solvable(course, lesson)
+        if not lesson.plain or any(IMPORTS_KIT.search(text) for text in notebooks.values()):
             files |= kit(lesson, course.root / "data")
     texts = {name: content.decode(errors="replace") for name, content in files.items()}
     if found := list(leaks(lesson, texts | notebooks)):

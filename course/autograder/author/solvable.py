@@ -16,11 +16,14 @@ import matplotlib
 
 import linreg
 from autograder.author.made_up import filled_in, model_answers
+from autograder.course import Course
 from autograder.dropping import statements
 from autograder.errors import UserError
 from autograder.files import write_whole
 from autograder.grade.judge.lesson_tests import LessonTests, variable
+from autograder.grade.plain.grading import PlainGrader
 from autograder.grade.repair.code import analyse
+from autograder.grade.run.launchers import Unconfined
 from autograder.lesson import Lesson
 from linreg.checks import standing
 from linreg.checks.notices import Status
@@ -70,8 +73,19 @@ def missing_names(lesson: Lesson) -> Iterator[str]:
             )
 
 
-def require_solvable(lesson: Lesson) -> None:
-    """Refuse a lesson in which a model solution loses points."""
+def require_solvable(course: Course, lesson: Lesson) -> None:
+    """Refuse an assignment in which a model solution loses points."""
+    if faults := _plain_faults(course, lesson) if lesson.plain else _lesson_faults(lesson):
+        raise UserError("\n".join([f"{lesson.assignment} cannot be solved as it stands.", *faults]))
+
+
+def _plain_faults(course: Course, lesson: Lesson) -> list[str]:
+    # The code is the instructor's own, and releases can be built where nothing can be confined.
+    failures = PlainGrader(course, lesson).model_failures(Unconfined(course.root))
+    return [f"Its own solution fails {test}: {cause}" for test, cause in failures.items()]
+
+
+def _lesson_faults(lesson: Lesson) -> list[str]:
     try:
         tests = LessonTests(lesson)
         model = {e.name: tests.answer(e, e.solution) for e in lesson.coded}
@@ -82,9 +96,7 @@ def require_solvable(lesson: Lesson) -> None:
         ]
     except UserError as error:
         faults = [str(error)]
-    if faults:
-        causes = "\n".join([*missing_names(lesson)] or faults)
-        raise UserError(f"{lesson.assignment} cannot be solved as it stands.\n{causes}")
+    return faults and ([*missing_names(lesson)] or faults)
 
 
 def stalled_cells(lesson: Lesson, files: Mapping[str, bytes]) -> Iterator[str]:

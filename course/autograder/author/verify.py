@@ -34,6 +34,8 @@ class Proof:
             f"  wrong functions that the visible check names: {n['named']} by their own message "
             f"and {n['slip']} as a general slip, of {n['wrong functions']}",
         ]
+        if not n["right"]:
+            del lines[1:]
         if n["mutants"]:
             lines.append(
                 f"  mutants caught: {n['killed']} of {n['mutants']}, "
@@ -53,6 +55,9 @@ def verify(course: Course, assignment: str, seeds: int = 3, mutate: bool = False
             proof.faults += () if lesson.plain else stalled_cells(lesson, files)
         except UserError as refusal:
             proof.faults.append(str(refusal))
+        if lesson.plain:
+            proof.remarks.append("this is a plain assignment: only its own solutions were tried.")
+            return proof
         if proof.faults and any(missing_names(lesson)):
             return proof  # every answer would fail for that one cause
         tests = LessonTests(lesson)

@@ -5,11 +5,12 @@ import json
 import os
 from collections.abc import Iterable
 from datetime import datetime
+from fnmatch import fnmatch
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from nbgrader.utils import find_all_files, parse_utc
+from nbgrader.utils import parse_utc
 
 from autograder.course import Course
 from autograder.errors import NeedsPerson
@@ -151,6 +152,10 @@ def graded_digests(course: Course, lesson: Lesson, student: str) -> dict[str, An
 
 def files_beside(course: Course, lesson: Lesson) -> dict[str, bytes]:
     """The files in the assignment's source folder that are not notebooks, by their path there."""
-    folder = lesson.path.parent
-    files = sorted(map(Path, find_all_files(str(folder), [*course.directory.ignore, "*.ipynb"])))
-    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
+    folder, ignored = lesson.path.parent, [*course.directory.ignore, "*.ipynb"]
+    files = (file.relative_to(folder) for file in sorted(folder.rglob("*")) if file.is_file())
+    return {
+        file.as_posix(): (folder / file).read_bytes()
+        for file in files
+        if not any(fnmatch(part, pattern) for part in file.parts for pattern in ignored)
+    }

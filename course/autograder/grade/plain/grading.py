@@ -1,6 +1,7 @@
 """The marks for one submission to a plain assignment."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -148,7 +149,11 @@ class PlainGrader:
         if exercise.notebook in work.absent:
             return 0
         cells = work.notebooks[exercise.notebook]
-        stray = any(cell.own and cell.kind != "code" and cell.exercise is None for cell in cells)
+        here = next(i for i, cell in enumerate(cells) if cell.position == exercise.position)
+        # Text between the neighbouring exercises may be this one's answer, out of place.
+        sides = cells[here:], cells[here::-1]
+        near = (takewhile(lambda c: c.exercise in (None, exercise.position), s) for s in sides)
+        stray = any(cell.own and cell.kind != "code" for side in near for cell in side)
         original = self._arrangers[exercise.notebook].cells[exercise.position]
         return None if own or stray or is_task(original) else 0
 
