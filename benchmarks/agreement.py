@@ -1,6 +1,6 @@
 """Whether the grader agrees with Run All in a real kernel, on notebooks with random habits.
 
-python benchmarks/agreement.py [--tiny 200] [--real 100] [--seed 1000]
+python benchmarks/agreement.py [--tiny 250] [--real 50] [--seed 1000]
 """
 
 import argparse
@@ -21,8 +21,8 @@ def main() -> int:
     import tiny
 
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tiny", type=int, default=200, help="notebooks of the tests' course")
-    parser.add_argument("--real", type=int, default=100, help="copies of notebook 1")
+    parser.add_argument("--tiny", type=int, default=250, help="notebooks of the tests' course")
+    parser.add_argument("--real", type=int, default=50, help="copies of notebook 1")
     parser.add_argument("--seed", type=int, default=1000)
     arguments, disagreements = parser.parse_args(), 0
     with tempfile.TemporaryDirectory() as name, real_kernel() as kernel:
