@@ -5,6 +5,7 @@ python benchmarks/grading.py [ASSIGNMENT ...] [--students 200] [--sample 10]
 
 import argparse
 import shutil
+import statistics
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,8 @@ from classroom import enrol, new_course, student_id, timed
 from autograder.course import Course
 from autograder.store.gradebook import reading
 from autograder.store.records import read_record
+
+RUNS = 3  # of `linreg-course grade`, each on a course that has not been graded
 
 
 def stock_course(course: Course, assignment: str, students: list[str], folder: Path) -> Course:
@@ -61,7 +64,9 @@ def compare(folder: Path, assignment: str, size: int, sample: int, seed: int) ->
     assignment = course.assignment(assignment)
     enrol(course, course.lesson(assignment), size, seed)
     timed(course.root, "linreg-course", "build", assignment)
-    ours = timed(course.root, "linreg-course", "grade", assignment)
+    copies = [shutil.copytree(course.root, folder / f"copy{i}") for i in range(RUNS - 1)]
+    roots = [*copies, course.root]
+    ours = statistics.median(timed(root, "linreg-course", "grade", assignment) for root in roots)
     students = [*map(student_id, range(sample))]
     single = stock_course(course, assignment, students, folder / "single")
     grading, feedback = stock_seconds([single], assignment)
@@ -79,13 +84,14 @@ def compare(folder: Path, assignment: str, size: int, sample: int, seed: int) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("assignments", nargs="*", default=["01", "02", "03", "04", "05"])
+    everything = Course.open(Path(__file__).parent).assignments()
+    parser.add_argument("assignments", nargs="*", default=everything)
     parser.add_argument("--students", type=int, default=200)
     parser.add_argument("--sample", type=int, default=10, help="how many stock nbgrader grades")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     print(
-        f"| Notebook | {arguments.students} students | Stock, each | Ratio "
+        f"| Notebook | {arguments.students} students, median of {RUNS} | Stock, each | Ratio "
         "| To stock without feedback | To two stock processes | Cells of the sample |"
     )
     print("|---" * 7 + "|")

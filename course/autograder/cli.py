@@ -1,5 +1,6 @@
 """The `linreg-course` command. Each command imports what it needs, so that --help is instant."""
 
+import atexit
 import gc
 import io
 import os
@@ -253,6 +254,7 @@ def _prepare_process() -> None:
     # Half of nbgrader's import goes on a grammar of web addresses that jsonschema can do without.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     gc.set_threshold(100_000)  # A third of the rest goes on searching new modules for garbage.
+    atexit.register(gc.freeze)  # Searching them again as Python ends takes as long.
     if isinstance(sys.stdout, io.TextIOWrapper):  # Not every terminal has every name's letters.
         sys.stdout.reconfigure(errors="replace")
 

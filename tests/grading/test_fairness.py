@@ -8,6 +8,7 @@ import tiny
 from autograder.course import Course
 from autograder.grade.batch import grade
 from classwork import (
+    FULL,
     configure,
     contents,
     feedback_of,
@@ -18,6 +19,8 @@ from classwork import (
     solved,
 )
 
+LONGEST_NAME = "x" * 255  # that a folder can have
+
 
 @pytest.fixture(scope="module")
 def course(built_folder, lesson, tmp_path_factory):
@@ -27,6 +30,7 @@ def course(built_folder, lesson, tmp_path_factory):
     for name, (change, _, _) in CASES.items():
         notebook = solved(lesson)
         hand_in_files(course, name, change(notebook) or {"tiny.ipynb": notebook})
+    hand_in_files(course, LONGEST_NAME, {"tiny.ipynb": solved(lesson)})
     linked = course.submitted("linked", tiny.ASSIGNMENT)
     linked.mkdir(parents=True)
     (linked / "tiny.ipynb").symlink_to(course.source_notebook(tiny.ASSIGNMENT))
@@ -53,6 +57,11 @@ def test_the_work_gets_the_marks_it_deserves(course, name):
         assert marks.waiting == ["why_ones"]
         assert "made-up student" in feedback_of(course, name)
     nbformat.validate(nbformat.reads(graded_notebook_of(course, name), 4))
+
+
+def test_a_very_long_folder_name_is_graded(course):
+    assert marks_of(course, LONGEST_NAME).score == FULL
+    assert record_of(course, LONGEST_NAME).student == LONGEST_NAME
 
 
 def test_a_link_to_the_solutions_is_not_followed(course):

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,9 +11,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from autograder.course import Course
 from autograder.errors import UserError
-from autograder.files import write_whole
+from autograder.files import digest, write_whole
 
 FORMAT = 2  # Format 1 lacks some fields, which then have their defaults.
+LONGEST_NAME = 255  # bytes, of a file
 NOT_STARTED = "Not started."  # an Outcome's mistake
 Content = TypeVar("Content")
 
@@ -144,7 +146,9 @@ def _write(path: Path, fields: dict[str, Any]) -> None:
 
 
 def record_path(course: Course, assignment: str, student: str) -> Path:
-    return course.records / assignment / f"{student}.json"
+    name = f"{student}.json"
+    fits = len(os.fsencode(name)) <= LONGEST_NAME
+    return course.records / assignment / (name if fits else f"{digest(student)}.json")
 
 
 def read_record(course: Course, assignment: str, student: str) -> Record | None:
