@@ -4,7 +4,7 @@ from pathlib import Path
 
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
-from traitlets.config import Config
+from traitlets.config import Application, Config
 
 from autograder.course import CONFIG_NAME, Course, read_settings
 from autograder.errors import UserError
@@ -20,9 +20,9 @@ def open_course(config: Config, directory: CourseDirectory) -> Course:
 
 
 def check_running_command() -> None:
-    if not NbGrader.initialized():
+    # In the formgrader, the running application is Jupyter's server.
+    if not (Application.initialized() and isinstance(app := Application.instance(), NbGrader)):
         return
-    app = NbGrader.instance()
     try:
         course = open_course(app.config, CourseDirectory(config=app.config))
     except UserError as error:
