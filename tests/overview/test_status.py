@@ -28,10 +28,10 @@ def test_the_next_step_before_grading(course, lesson, cli):
 
 
 def test_the_next_step_after_grading(graded_course, lesson, cli):
-    assert "Next: mark by hand and settle the flags in the formgrader" in cli("status")
+    assert "mark 01-tiny`, to mark by hand and settle the flags" in cli("status")
     for name in lesson.graded_cells:
         mark_by_hand(graded_course, "broken", name, 5)
-    assert "Next: mark by hand in the formgrader" in cli("status")
+    assert "Next: `linreg-course mark 01-tiny`, to mark by hand;" in cli("status")
     for student in ("right", "partly"):
         mark_by_hand(graded_course, student, "why_ones", 20)
     assert "Next: `linreg-course grade 01-tiny`, to bring the feedback" in cli("status")

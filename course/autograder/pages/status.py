@@ -69,7 +69,7 @@ def _next_step(overview: Overview) -> str:
         return grade
     if overview.having(State.FLAGGED, State.WAITING):
         also = " and settle the flags" if overview.having(State.FLAGGED) else ""
-        return f"mark by hand{also} in the formgrader (`jupyter lab`), then {grade}"
+        return f"`linreg-course mark {name}`, to mark by hand{also}; then {grade}"
     submitters = set(course.submitters(lesson.assignment))
     if stale_pages(course, lesson, [s for s in overview.submitted if s.student in submitters]):
         return f"{grade}, to bring the feedback up to date"
