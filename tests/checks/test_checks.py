@@ -57,7 +57,7 @@ def crashing(x):
         (crashing, ": `return np.linalg.solve(x, x)`"),
         (16.0, "now holds a value"),
         (lambda x: x, "gave [1.5, 2.5, 4] for three values; expected [3, 5, 8]."),
-        (lambda x: x, "([1.5, 2.5, 4])`"),
+        (np.cos, "The call was `cos([1.5, 2.5, 4])`"),
     ],
 )
 def test_message(function, words, capsys):

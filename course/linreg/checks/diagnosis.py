@@ -13,6 +13,7 @@ from linreg.checks.failures import Failure
 from linreg.plots import Plot
 
 Sketch = list[str | float]
+ENOUGH_BITS = 13  # chance gives the same results about once in 8,000 tries
 SAMPLE = 20  # values kept from each end of a long array
 
 
@@ -57,8 +58,9 @@ def is_distinctive(values: Any) -> bool:
         if isinstance(entry, str):
             bits += 0 if re.fullmatch(r"\(.*\)|\d+ parts", entry) else 2
         elif math.isfinite(entry):
-            bits += 1 + math.log2(1 + abs(entry)) if entry.is_integer() else 8
-    return bits >= 13
+            fraction = 8 if entry == round(entry, 2) else ENOUGH_BITS
+            bits += 1 + math.log2(1 + abs(entry)) if entry.is_integer() else fraction
+    return bits >= ENOUGH_BITS
 
 
 def sketch(value: Any) -> Sketch:

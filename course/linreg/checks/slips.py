@@ -11,7 +11,7 @@ from typing import Any
 
 from linreg.checks import standing
 from linreg.checks.manifest import manifest
-from linreg.checks.sources import Namespace
+from linreg.checks.sources import Namespace, parse
 
 DEFINITION = re.compile(r"^(?:def +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
 RUN_ABOVE = "choose Run > Run All Above Selected Cell, and try again"
@@ -94,7 +94,7 @@ def _loop_round(file: str, line: int) -> int:
     with contextlib.suppress(SyntaxError):
         loops = [
             (isinstance(node, ast.While), node.lineno)
-            for node in ast.walk(ast.parse("".join(linecache.getlines(file))))
+            for node in ast.walk(parse("".join(linecache.getlines(file))))
             if isinstance(node, ast.While | ast.For)
             and node.lineno <= line <= (node.end_lineno or 0)
         ]

@@ -6,6 +6,7 @@ import functools
 import hashlib
 import inspect
 import linecache
+import warnings
 from collections.abc import Iterator, Mapping
 from types import CodeType, FunctionType
 from typing import Any
@@ -13,9 +14,15 @@ from typing import Any
 Namespace = Mapping[str, Any]
 
 
+def parse(source: str | bytes) -> ast.Module:
+    """Without repeating the warnings that the cell gave when it ran."""
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(source)
+
+
 def digest(source: str) -> str:
     """The same for the same code on any Python version, whatever its comments and layout."""
-    return hashlib.sha256(_outline(ast.parse(source).body).encode()).hexdigest()[:16]
+    return hashlib.sha256(_outline(parse(source).body).encode()).hexdigest()[:16]
 
 
 def definition(cell: str, name: str) -> str:
@@ -73,7 +80,7 @@ def sources_from(name: str, notebook: Namespace) -> dict[str, str]:
 @functools.lru_cache(maxsize=256)
 def _statements(cell: str) -> list[tuple[str, range]]:
     try:
-        body = ast.parse(cell).body
+        body = parse(cell).body
     except (SyntaxError, ValueError, RecursionError):
         return []
     found = []

@@ -11,7 +11,8 @@ from autograder.grade.repair.rebuild import Submission
 from autograder.grade.run.session import Session, Undefined
 from autograder.lesson import Exercise, Lesson, Test
 from autograder.store.records import NOT_STARTED
-from linreg.checks.diagnosis import Symptom, diagnose
+from linreg.checks.causes.reasoning import likely_cause
+from linreg.checks.diagnosis import Symptom
 from linreg.checks.failures import Failure
 from linreg.checks.visible import VISIBLE
 
@@ -92,9 +93,14 @@ class Judge:
                 mistake, detail = (SYNTAX_ERROR, answer.code.error) if answer else (NOT_STARTED, "")
                 yield test.id, Verdict(False, mistake=mistake, detail=detail)
                 continue
-            # A mistake is recognised where it first shows, and then explains later failures.
-            known = known or diagnose(failure, self._symptoms(exercise.name))
-            mistake = (known or failure.slip) if failure.started else UNFINISHED
+            mistake = UNFINISHED
+            if failure.started:
+                cell = answer.piece.cell.source if answer else ""
+                symptoms = self._symptoms(exercise.name)
+                mistake = known or likely_cause(failure, symptoms, exercise.name, cell)
+            # A mistake that shows on the plain examples explains the later failures too.
+            if failure.started and failure.case == VISIBLE:
+                known = mistake
             yield test.id, Verdict(False, failure.case, mistake, borrowed, str(failure)[:2_000])
 
     def _best_try(

@@ -8,6 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from linreg.checks.sources import parse
+
+UNKNOWN = parse("lambda: ...")  # stands for a function whose source is not to be had
 LOOPS = (ast.For, ast.While)
 
 
@@ -24,8 +27,10 @@ class Code:
         self.data = source.encode()  # a tree counts its columns in bytes
         self._starts = [0, *itertools.accumulate(len(s) + 1 for s in self.data.split(b"\n"))]
         functions = (ast.FunctionDef, ast.Lambda)
-        found = (n for n in ast.walk(ast.parse(source)) if isinstance(n, functions))
-        self.function = next(found, ast.Lambda(ast.arguments([], [], None, [], [], None, []), None))  # type: ignore[arg-type]
+        trees = [parse(source), UNKNOWN]
+        self.function = next(
+            n for tree in trees for n in ast.walk(tree) if isinstance(n, functions)
+        )
         signature = self.function.args
         self.arguments = [a.arg for a in signature.posonlyargs + signature.args]
         self.parents: dict[ast.AST, Any] = {}
@@ -36,7 +41,7 @@ class Code:
 
     def _below(self, parent: ast.AST, children: Any) -> Iterator[ast.AST]:
         for child in children:
-            if child is not None and not _is_docstring(child):
+            if not _is_docstring(child):
                 self.parents[child] = parent
                 yield child
                 yield from self._below(child, ast.iter_child_nodes(child))
@@ -47,6 +52,9 @@ class Code:
     def above(self, node: ast.AST) -> Iterator[Any]:
         while node in self.parents:
             yield (node := self.parents[node])
+
+    def statement(self, node: ast.AST) -> Any:
+        return next(n for n in (node, *self.above(node)) if isinstance(n, ast.stmt | ast.Lambda))
 
     def in_loop(self, node: ast.AST) -> bool:
         scope = itertools.takewhile(lambda n: not isinstance(n, ast.FunctionDef), self.above(node))
@@ -101,7 +109,7 @@ class Code:
 
 
 def called_name(node: Any) -> str:
-    """ "sum" for `sum(x)`, `np.sum(x)` and `x.sum()`, and "" for anything but a call."""
+    """The word "sum" for `sum(x)`, `np.sum(x)` and `x.sum()`, and "" for anything but a call."""
     function = node.func if isinstance(node, ast.Call) else None
     return getattr(function, "attr", None) or getattr(function, "id", "")
 

@@ -6,14 +6,16 @@ from collections.abc import Iterator, Sequence
 
 from linreg.checks import compare
 from linreg.checks.causes.code import Cause, Code
+from linreg.checks.causes.habits import ignored_arguments
 from linreg.checks.causes.reasoning import first_cause
 from linreg.checks.causes.repair.edits import Odds
 from linreg.checks.causes.repair.inputs import exchanged_arguments, wrong_for_a_form
+from linreg.checks.causes.repair.locating import failing_branch, failing_entries, first_non_finite
 from linreg.checks.causes.repair.replay import Replay, is_safe
 from linreg.checks.causes.repair.search import Search
-from linreg.checks.causes.repair.watching import first_non_finite, oddities, walkthrough, watch
+from linreg.checks.causes.repair.watching import oddities, walkthrough, watch
 from linreg.checks.causes.results import telling_results
-from linreg.checks.diagnosis import Symptom
+from linreg.checks.diagnosis import Symptom, sketch
 from linreg.checks.failures import Example, Failure
 from linreg.checks.notices import DONE, Status
 from linreg.checks.sources import Namespace, sources_from
@@ -38,7 +40,7 @@ def explain(
     codes = [code for code in codes if code.name == name or status_of(code.name) not in DONE]
     now = time.thread_time()
     deadline = started + SECONDS if now < started + SECONDS else now + SECONDS_IF_LATE
-    confirmed = _confirmed(failure, codes, notebook, deadline) if can_run else iter([])
+    confirmed = _by_experiment(failure, codes, notebook, deadline) if can_run else iter([])
     found = first_cause(failure, known, name, sources.get(name, ""), notebook, confirmed)
     lines = [failure.detail]
     if found:
@@ -53,7 +55,7 @@ def explain(
     return lines
 
 
-def _confirmed(
+def _by_experiment(
     failure: Failure, codes: list[Code], notebook: Namespace, deadline: float
 ) -> Iterator[Cause]:
     examples = sorted(failure.examples, key=lambda example: example is not failure.example)
@@ -67,23 +69,32 @@ def _confirmed(
 def _experiments(
     failure: Failure, codes: list[Code], replay: Replay, examples: list[Example]
 ) -> Iterator[Cause]:
-    values = watch(codes, replay, examples[0])
-    if replay.has_time and replay.passes(examples[:1]):
-        return  # its results differ from call to call, so a pass would prove nothing
+    failed, main = examples[0], codes[0]
+    values = watch(codes, replay, failed)
+    if replay.latest is not None and str(sketch(replay.latest)) != str(sketch(failed.result)):
+        yield Cause(
+            "The same input gives a different result each time. It draws random numbers of its "
+            "own, or keeps something from one call to the next."
+        )
     for code in codes:
         yield from oddities(code, values)
     yield from wrong_for_a_form(replay, examples)
+    # These are quick, and are found now because the search may use up the time.
+    places = [*failing_entries(main, values, failed)]
+    if failure.slip in (compare.NOT_A_NUMBER, compare.DIVERGED):
+        places += first_non_finite(main, values)
+    places += failing_branch(main, values, replay, examples)
     search = Search(codes, values, replay, examples)
     yield from search.one_edit(Odds.COMMON)
-    yield from exchanged_arguments(codes[0], replay, examples)
+    yield from exchanged_arguments(main, replay, examples)
     yield from search.one_edit(Odds.FAIR)
-    # A plain fact about the result says more than a far-fetched edit that makes up for it.
-    yield from telling_results(examples[0], failure.examples, codes[0])
+    # A plain fact says more than a far-fetched edit that happens to make up for it.
+    yield from ignored_arguments(main, replay.scratch)
+    yield from telling_results(failed, failure.examples, main)
     yield from search.first_of_several()
     yield from search.one_edit(Odds.RARE)
     yield from search.two_edits()
-    if failure.slip in (compare.NOT_A_NUMBER, compare.DIVERGED):
-        yield from first_non_finite(codes[0], values)
+    yield from places
 
 
 def _steps(failure: Failure, code: Code, notebook: Namespace) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from linreg.checks.compare import as_numbers
-from linreg.checks.encoding import Opaque
+from linreg.checks.encoding import Opaque, encode
 from linreg.checks.failures import Example
 from linreg.plots import Plot
 
@@ -38,8 +38,18 @@ def wrong_kinds(example: Example) -> Iterator[str]:
         and not (len(result.points) or result.lines)
     ):
         yield "The Axes that it returns holds no data: the drawing went elsewhere, or is not made."
+    if isinstance(result, Plot) and result.grid is not None and np.isnan(result.grid).any():
+        yield "Some cells of the picture are masked or hold NaN."
+    if isinstance(example.expected, tuple):
+        if isinstance(result, dict | frozenset):
+            yield "It returns a dictionary or set, where the parts belong in a tuple, in order."
+        elif isinstance(result, int | float):
+            yield "It returns one number, where several results are wanted."
+        return
     if wanted is None:
         return
+    if wanted.size > 2 and any(encode(result) == encode(value) for value in example.inputs):
+        yield "It returns one of its arguments unchanged: the work on it is not stored."
     if isinstance(result, str | list | np.ndarray) and _is_text(result):
         yield (
             "The result holds text where numbers belong. Quotes make text, and so does storing "
@@ -65,9 +75,14 @@ def wrong_containers(example: Example, answered: Sequence[Example]) -> Iterator[
         except (TypeError, LookupError, AttributeError):
             return False
 
-    if isinstance(expected, tuple) and 1 < len(expected) < 5:
-        for order in itertools.permutations(range(len(expected))):
-            if mended_by(lambda parts, order=order: [parts[i] for i in order]):
+    in_parts = isinstance(expected, tuple) or expected is None
+    if (
+        in_parts
+        and isinstance(result, tuple | list | np.ndarray)
+        and getattr(result, "ndim", 1) > 0
+    ):
+        for order in itertools.permutations(range(len(result)) if 1 < len(result) < 5 else []):
+            if order and mended_by(lambda parts, order=order: [parts[i] for i in order]):
                 yield "The parts of the result are right, but in the wrong order."
     elif isinstance(result, tuple) and any(
         mended_by(lambda parts, i=i: parts[i]) for i in range(min(len(result), 4))

@@ -78,6 +78,8 @@ def missing_return(code: Code) -> Iterator[Cause]:
         yield Cause(text, code.place(prints[-1]))
     elif not any(node.value for node in returns):
         yield Cause("It works out a value, but no `return` hands that value back.")
+    elif shown := [r for r in returns if called_name(r.value) in ("show", "tight_layout")]:
+        yield Cause("It returns what a call gives back, which is `None`.", code.place(shown[0]))
     elif not _certain_return(code.function.body):
         yield Cause(
             "Every `return` is inside an `if` or a loop, and this input reaches none of them. "
@@ -146,6 +148,8 @@ def wasted_work(code: Code) -> Iterator[Cause]:
             ):
                 text = "The loop never uses its own variable, so every round does the same."
                 node = node.target
+            case ast.Assign([ast.Name(name)]) if _only_last_survives(node, name, code):
+                text = "Each round of the loop overwrites this value, so only the last one counts."
             case ast.Assign([ast.Name(name)], value) if name in code.unread and not (
                 called_name(value) == "len" or "shape" in code.text(value)
             ):
@@ -153,6 +157,20 @@ def wasted_work(code: Code) -> Iterator[Cause]:
             case _:
                 continue
         yield Cause(text, code.place(node))
+
+
+def _only_last_survives(node: ast.Assign, name: str, code: Code) -> bool:
+    loop = code.parents[node]
+    if not isinstance(loop, ast.For) or name in code.unread:
+        return False
+    inside = [*ast.walk(loop)]
+    stops_early = any(isinstance(other, ast.Break) for other in inside)
+    is_read = any(read.id == name and read in inside for read in code.reads)
+    carries_on = called_name(loop.iter) == "range" and getattr(loop.target, "id", "") in (
+        *code.unread,
+        "_",
+    )
+    return not (stops_early or is_read or carries_on)
 
 
 def _notebook_variables(code: Code, notebook: Namespace) -> list[ast.Name]:

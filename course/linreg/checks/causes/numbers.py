@@ -84,6 +84,11 @@ FACTORS = {
 
 def related(pairs: Sequence[Pair]) -> Iterator[str]:
     yield from _factors(pairs)
+    # A slip that changes the shape may leave a small example as it is.
+    if any(pair.got.shape != pair.wanted.shape for pair in pairs):
+        pairs = [pair for pair in pairs if not pair.is_right(pair.got)]
+        if all(pair.got.size == pair.wanted.size == 1 for pair in pairs):
+            return  # one number is its own sum, mean, first and last
     for text, undo in UNDOINGS.items():
         if _holds(pairs, lambda pair, undo=undo: pair.is_right(undo(pair.got))):
             yield text
@@ -99,13 +104,21 @@ def related(pairs: Sequence[Pair]) -> Iterator[str]:
 def loosely_related(pairs: Sequence[Pair]) -> Iterator[str]:
     """Patterns that narrow the search, without naming the mistake."""
     wrong = [pair for pair in pairs if not pair.is_right(pair.got)]
-    if not wrong or any(pair.got.shape != pair.wanted.shape for pair in wrong):
+    if not wrong:
+        return
+    if any(pair.got.shape != pair.wanted.shape for pair in wrong):
+        yield from _shapes(wrong)
         return
     varied = [pair for pair in wrong if len(np.unique(pair.wanted)) > 1]
     if varied and _holds(wrong, lambda p: p.is_right(p.got - np.mean(p.got - p.wanted))):
         yield "Every entry is off by the same amount: a term is missing, extra or added twice."
     if varied and _holds(wrong, lambda p: p.is_right(p.got / _ratio(p))):
         yield "Every entry is off by the same factor: look at what multiplies or divides them all."
+    if _holds(wrong, lambda p: np.abs(p.got - p.wanted).max() < 0.01 * np.abs(p.wanted).min()):
+        yield (
+            "The result is near the right one, as after rounding, a coarse search, a count that "
+            "is slightly off, or a loop that stops too soon."
+        )
     if not varied:
         return
     for words, rest in ("first", np.s_[1:]), ("last", np.s_[:-1]):
@@ -113,6 +126,29 @@ def loosely_related(pairs: Sequence[Pair]) -> Iterator[str]:
             yield f"Only the {words} row or entry is wrong: look at how that one is worked out."
     if _holds(wrong, lambda p: p.is_right(np.sort(p.got, None), np.sort(p.wanted, None))):
         yield "The values are right, but not in the right places."
+
+
+def _shapes(wrong: Sequence[Pair]) -> Iterator[str]:
+    def start_alike(pair: Pair) -> bool:
+        shared = min(len(pair.got), len(pair.wanted))
+        return shared > 0 and pair.is_right(pair.got[:shared], pair.wanted[:shared])
+
+    got, wanted = wrong[0].got, wrong[0].wanted
+    if _holds(wrong, start_alike):
+        if len(got) < len(wanted):
+            yield "The result starts right and ends too soon: look at what stops it."
+        elif got[len(wanted) :].any():
+            yield "The result starts right and goes on too long: look at what should stop it."
+        else:
+            yield "The result starts right, and ends in unused zeros that are not cut off."
+    elif got.ndim and wanted.ndim and got.ndim != wanted.ndim:
+        has, needs = (("a plain vector", "a table")[array.ndim > 1] for array in (got, wanted))
+        if has != needs:
+            yield f"The result is {has}, where {needs} belongs."
+    elif got.ndim == wanted.ndim == 2 and len(got) == len(wanted):
+        yield f"The result has too {'many' if got.size > wanted.size else 'few'} columns."
+    elif got.ndim == wanted.ndim == 1:
+        yield f"The result has too {'many' if got.size > wanted.size else 'few'} entries."
 
 
 def _holds(pairs: Sequence[Pair], test: Callable[..., Any]) -> bool:

@@ -76,7 +76,12 @@ def _causes(
         yield Cause(failure.slip)  # the test's own advice
     if crash:
         yield from telling_crash(crash, code)
-    yield from confirmed
+    located = []  # a place without a reason gives way to any reason
+    for cause in confirmed:
+        if cause.vague:
+            located.append(cause)
+        else:
+            yield cause
     yield from habits.ignored_arguments(code, notebook)
     if example and not crash:
         yield from telling_results(example, failure.examples, code)
@@ -87,15 +92,22 @@ def _causes(
     if mistake:
         yield Cause(f"{mistake} {HEDGE}")
     yield from habits.wasted_work(code)
-    if failure.slip:
-        yield Cause(failure.slip, vague=failure.slip.startswith(VAGUE_SLIPS))
+    yield from located
+    is_vague = failure.slip.startswith(VAGUE_SLIPS)
+    by_chance = failure.slip in (compare.SIGN, compare.TRUNCATED) and any(
+        later.slip != failure.slip for later in failure.later
+    )
+    if failure.slip and not (is_vague or by_chance):
+        yield Cause(failure.slip)
     if example:
         yield from general_results(example, failure.examples, code)
+    if is_vague:
+        yield Cause(failure.slip, vague=True)
 
 
 def _unless_untrue(mistake: str, code: Code) -> str:
     """A bank's text is matched by results alone, so the code may overrule it."""
     blames_return = re.search(r"`return`[^.]*inside (the|a) loop", mistake)
-    if blames_return and code.nodes and not any(map(code.in_loop, code.all(ast.Return))):
+    if blames_return and code.source and not any(map(code.in_loop, code.all(ast.Return))):
         return ""
     return mistake

@@ -19,11 +19,11 @@ ORDINALS = ("first", "second", "third", "fourth")
 def telling_results(example: Example, examples: Sequence[Example], code: Code) -> Iterator[Cause]:
     """`example` is the one that failed."""
     yield from map(Cause, wrong_kinds(example))
-    answered = [e for e in examples if e.result is not None and e.expected is not None]
+    answered = [e for e in examples if e.result is not None and e.rules]
     if example not in answered:
         return
     yield from map(Cause, wrong_containers(example, answered))
-    part, pairs = _pairs(example, answered, code)
+    part, pairs = _pairs(example, [e for e in answered if e.expected is not None], code)
     if pairs and is_distinctive([pair.wanted for pair in pairs]):
         yield from (Cause(part + text) for text in related(pairs))
 
@@ -46,16 +46,18 @@ def general_results(example: Example, examples: Sequence[Example], code: Code) -
 
 
 def wrong_parts(example: Example) -> list[Any]:
-    """The wrong parts of a tuple, or else the whole result."""
+    """Of a tuple the parts, or else the whole result, that have wrong values in the right shape."""
     result, expected = example.result, example.expected
-    if not (isinstance(expected, tuple) and isinstance(result, tuple | list)):
-        return [result]
-    pairs = zip(result, expected, strict=False)
-    return [a for a, b in pairs if mismatch(a, b, example.rtol, example.atol) is not None]
+    pairs = [] if expected is None else [(result, expected)]
+    if isinstance(expected, tuple) and isinstance(result, tuple | list):
+        pairs = list(zip(result, expected, strict=False))
+    return [got for got, wanted in pairs if mismatch(got, wanted, example.rtol, example.atol) == ""]
 
 
 def _pairs(example: Example, answered: Sequence[Example], code: Code) -> tuple[str, list[Pair]]:
     """The numbers to compare. Of a tuple, those of its first wrong part, with words for which."""
+    if example.expected is None:
+        return "", []
     words, values = "", [(e.result, e.expected) for e in answered]
     if isinstance(example.expected, tuple):
         count = len(example.expected)

@@ -53,6 +53,13 @@ def rebracketed(code: Code) -> Iterator[Edit]:
                 new = " ".join([*items[:first], "(", *inner, ")", *items[last + 1 :]])
                 odds = Odds.COMMON if {"+", "-"} & {*inner} and around - {"+", "-"} else Odds.FAIR
                 yield replacing(code, node, new, BRACKETS, odds)
+        for first, last in itertools.combinations(range(0, len(items), 2), 2):
+            numbers = any(items[at][1:-1].isdigit() for at in (first, last))
+            if len(items) > 3 and {"-", "/"} & {*items[first:last]} and not numbers:
+                other = [*items]
+                other[first], other[last] = items[last], items[first]
+                text = "Two parts of this formula have changed places."
+                yield replacing(code, node, " ".join(other), text, Odds.FAIR)
         for at in range(0, len(items), 2):
             if items[at][1:-1] in (
                 code.text(n) for n in ast.walk(node) if isinstance(n, ast.BinOp)

@@ -44,6 +44,8 @@ FORMS: dict[str, Callable[[Any], Any]] = {
 def wrong_for_a_form(replay: Replay, examples: Sequence[Example]) -> Iterator[Cause]:
     """The failed example comes first."""
     for text, convert in FORMS.items():
+        if convert is _as_column and all(np.ndim(e.inputs[0]) < 2 for e in examples if e.inputs):
+            continue  # this exercise is never given a table
         differs = any(convert(value) is not value for value in examples[0].inputs)
 
         def change(values: list[Any], convert: Callable[[Any], Any] = convert) -> list[Any]:

@@ -20,8 +20,8 @@ CONFUSED = {
     "cov": "corr corrcoef",
     "corr": "cov",
     "corrcoef": "cov",
-    "min": "max argmin minimum",
-    "max": "min argmax maximum",
+    "min": "max argmin minimum mean",
+    "max": "min argmax maximum mean sum",
     "idxmax": "max",
     "argmin": "argmax min",
     "argmax": "argmin max",
@@ -45,13 +45,13 @@ CONFUSED = {
     "hstack": "column_stack vstack",
     "vstack": "column_stack hstack",
     "stack": "column_stack",
-    "concatenate": "column_stack hstack",
+    "concatenate": "column_stack hstack vstack",
     "column_stack": "vstack",
     "multiply": "dot",
     "outer": "dot",
     "dot": "multiply",
     "split": "array_split",
-    "append": "extend",
+    "append": "extend vstack",
     "extend": "append",
     "ceil": "floor",
     "floor": "ceil",
@@ -133,7 +133,8 @@ def _other_options(code: Code, call: ast.Call, name: str) -> Iterator[Edit]:
     for functions, option, effect in OPTIONS:
         key = option.partition("=")[0]
         if name in functions.split() and named.get(key) != option:
-            text = f"`{name}` {effect}. Look at its option `{key}`."
+            # With one text for every function, a missing axis is also tried everywhere at once.
+            text = f"{'It' if key == 'axis' else f'`{name}`'} {effect}: see the option `{key}`."
             yield calling(
                 named | {key: option},
                 text,

@@ -12,12 +12,7 @@ from linreg.checks.causes.repair.edits import Edit, Odds, replacing
 from linreg.checks.causes.repair.watching import Values
 from linreg.checks.quoting import kind_of
 
-MISSING_TERMS = {
-    "*": "A factor is missing: `{}` should play a part here.",
-    "/": "A division is missing: `{}` should play a part here.",
-    "-": "Nothing is subtracted here, and `{}` should play a part.",
-    "+": "A term is missing: `{}` should play a part here.",
-}
+MISSING_TERM = "A term or factor is missing or out of place: look at the part that `{}` plays."
 
 
 def variable_edits(code: Code, values: Values) -> Iterator[Edit]:
@@ -42,7 +37,11 @@ def variable_edits(code: Code, values: Values) -> Iterator[Edit]:
                 odds = Odds.FAIR if alike else Odds.RARE
             yield Edit(code, _around(code, read), {code.span(read): other}, text, odds)
     yield from _families(code, reads)
-    for node in code.all(ast.Call, ast.Subscript):
+    for node in code.all(ast.Call, ast.Subscript, ast.BinOp):
+        for name in (name for name in held if name in code.variables and node in values):
+            if kind_of(held[name]) and _outline(held[name]) == _outline(values[node]):
+                odds = Odds.FAIR if called_name(node) == "len" else Odds.RARE
+                yield replacing(code, node, name, "This is not the value needed here.", odds)
         for other in (name for name in code.unread if name in code.arguments):
             text = f"This stands where the argument `{other}` belongs, which is never used."
             yield replacing(code, node, other, text, Odds.FAIR)
@@ -50,21 +49,35 @@ def variable_edits(code: Code, values: Values) -> Iterator[Edit]:
 
 def term_edits(code: Code, values: Values) -> Iterator[Edit]:
     """A variable that is missing from a formula, or that should replace a part of it."""
-    held = {name: value for name, value in _held(code, values).items() if name in code.variables}
     numeric = int | float | np.number | np.ndarray
+    held = _held(code, values)
+    held = {k: v for k, v in held.items() if k in code.variables and isinstance(v, numeric)}
+    for loop in code.all(ast.For):
+        counter = getattr(loop.target, "id", "")
+        reads = [read for read in code.reads if read.id == counter]
+        for name in (name for name in held if reads and isinstance(held[name], int)):
+            changes = {code.span(read): f"({counter} * {name})" for read in reads}
+            text = f"`{counter}` counts the rounds, and is used as if it were a position."
+            yield Edit(code, _around(code, reads[0]), changes, text, Odds.RARE)
     for node in code.all(ast.BinOp, ast.Call, ast.Subscript, ast.Name):
-        value = values.get(node)
-        if not isinstance(value, numeric):
+        if not isinstance(values.get(node), numeric):
             continue
+        shape, old = np.shape(values[node]), code.text(node)
+        shown = _around(code, node) if isinstance(node, ast.Name) else node
         for name, other in held.items():
-            if not isinstance(other, numeric) or np.shape(other) not in ((), np.shape(value)):
-                continue
-            if not isinstance(node, ast.Name) and np.shape(other) == np.shape(value):
-                yield replacing(code, node, name, "This is not the value needed here.", Odds.RARE)
-            for sign, text in MISSING_TERMS.items():
-                new = f"({code.text(node)}) {sign} {name}"
-                shown = _around(code, node) if isinstance(node, ast.Name) else node
-                yield Edit(code, shown, {code.span(node): f"({new})"}, text.format(name), Odds.RARE)
+            options = [
+                f"({old}) {sign} {name}" for sign in "*/-+" if np.shape(other) in ((), shape)
+            ]
+            if np.ndim(other) == 2 and shape:
+                options += [
+                    f"{name}{t} @ ({old})"
+                    for t, n in ((".T", 0), ("", 1))
+                    if other.shape[n] == shape[0]
+                ]
+            for new in options:
+                yield Edit(
+                    code, shown, {code.span(node): f"({new})"}, MISSING_TERM.format(name), Odds.RARE
+                )
 
 
 def constant_edits(code: Code, values: Values) -> Iterator[Edit]:
@@ -107,6 +120,8 @@ def constant_edits(code: Code, values: Values) -> Iterator[Edit]:
             for name in code.variables:
                 if name in code.unread or isinstance(held.get(name), int | float):
                     options.append((name, fixed, Odds.COMMON if name in code.unread else Odds.RARE))
+            numbers = (n for n in code.arguments if isinstance(held.get(n), int | float))
+            options += [(f"-{name}", fixed, Odds.RARE) for name in numbers]
             options += [(size, fixed, Odds.RARE if plain else Odds.COMMON) for size in sizes]
             if not plain and isinstance(shown, ast.Call) and code.text(shown).startswith("range"):
                 options.append((value * 100, "The loop gives up too soon.", Odds.COMMON))
@@ -140,9 +155,7 @@ def _families(code: Code, reads: list[ast.Name]) -> Iterator[Edit]:
             }
             changes = {code.span(n): to for n, to in renamed.items() if to in code.variables}
             if len(changes) > 1:
-                statement = next(
-                    n for n in code.above(names[0]) if isinstance(n, ast.stmt | ast.Lambda)
-                )
+                statement = code.statement(names[0])
                 text = f"This line uses the wrong data: look at each `{old}` in it."
                 yield Edit(
                     code, statement, changes, text, Odds.COMMON if len(old) > 2 else Odds.RARE
@@ -173,6 +186,10 @@ def _held(code: Code, values: Values) -> dict[str, Any]:
 
 def _form(value: Any) -> Any:
     return getattr(value, "ndim", 0 if isinstance(value, int | float) else type(value))
+
+
+def _outline(value: Any) -> Any:
+    return type(value), getattr(value, "shape", ())
 
 
 def _akin(first: str, second: str) -> bool:

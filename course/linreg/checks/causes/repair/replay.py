@@ -55,6 +55,7 @@ class Replay:
         self.deadline = deadline  # in this thread's processor time
         self.scratch = {**notebook, "_np": np}  # where the changed versions are defined
         self.slowest = self._allowed = self._stop = 0.0
+        self.latest: Any = None  # what the call that set the pace returned
         self._lines = 0
         self._files: dict[Path, Path] = {}
 
@@ -110,7 +111,7 @@ class Replay:
     def set_pace(self, example: Example) -> None:
         """Call the student's own version, whose time says what to allow the changed ones."""
         start = time.thread_time()
-        self.result(example, patient=True)
+        self.latest = self.result(example, patient=True)
         self.slowest = time.thread_time() - start
         self._allowed = SECONDS_A_CALL + 3 * self.slowest
 

@@ -2,7 +2,7 @@
 
 import ast
 import itertools
-import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -20,7 +20,6 @@ from linreg.checks.compare import as_numbers
 from linreg.checks.diagnosis import is_distinctive
 from linreg.checks.failures import Example
 
-TOKEN = re.compile(r"[\w.]+=?\w*|[^\w\s(),]+")
 MOST_NODES = 600  # listing the edits of a longer function would use up the time
 
 
@@ -44,8 +43,17 @@ class Search:
         if odds is Odds.RARE:
             terms = (edit for code in self._codes for edit in term_edits(code, self._values))
             edits = (edit for edit in itertools.chain(edits, terms) if not edit.is_far_fetched)
-        if self._trusted or odds is Odds.COMMON:
+        if (
+            self._trusted
+            or odds is Odds.COMMON
+            and not isinstance(self._examples[0].expected, bool)
+        ):
             yield from (edit.cause for edit in self._mending(edits))
+        elif odds is Odds.COMMON:
+            # With yes-or-no results, an edit is believed only if it has no rival.
+            mending = [*self._mending(e for e in self._edits if e.odds < Odds.RARE)]
+            if len({edit.node for edit in mending}) == 1 and mending[0].odds is odds:
+                yield mending[0].cause
 
     def first_of_several(self) -> Iterator[Cause]:
         """An edit that mends the failed example and spoils none, while a later one still fails."""
@@ -63,12 +71,12 @@ class Search:
             values = watch([code], self._replay, self._examples[0])
             edits = _all_edits([code], values, nearness < 2)
             for second in self._mending(e for e in edits if e.odds < Odds.RARE):
-                # The second text must not quote the first edit, which would give it away.
-                text = second.text if "`" not in second.text else "Something else is wrong too."
-                yield Cause(
-                    f"There are two slips. In {first.cause.place}: {first.text} "
-                    f"In line {second.node.lineno}: {text}"
-                )
+                # Two edits can make up for one slip, so only their place is sure.
+                if second.node.lineno != first.node.lineno:
+                    text = f"There are two slips, the other in line {second.node.lineno}."
+                    yield Cause(f"{text} {first.cause.text}", first.cause.place)
+                text = "The formula in one line is wrong, in more than one small way."
+                yield Cause(text, first.code.place(first.code.statement(first.node)), vague=True)
 
     def _mending(self, edits: Iterator[Edit]) -> Iterator[Edit]:
         replay, (failed, *others) = self._replay, self._examples
@@ -116,9 +124,9 @@ def _all_edits(codes: list[Code], values: Values, misshapen: bool) -> list[Edit]
     edits: list[Edit] = []
     for code in (code for code in codes if len(code.nodes) < MOST_NODES):
         single = [
+            *call_edits(code),
             *statement_edits(code, values),
             *rewritten(code),
-            *call_edits(code),
             *rebracketed(code),
             *variable_edits(code, values),
             *completed(code, values, misshapen),
@@ -130,24 +138,17 @@ def _all_edits(codes: list[Code], values: Values, misshapen: bool) -> list[Edit]
 
 def _everywhere(edits: list[Edit]) -> Iterator[Edit]:
     """A slip is often made twice, so the same edit is also tried at all its places at once."""
-    groups: dict[tuple[str, ...], list[Edit]] = {}
+    groups: dict[tuple[str, int], list[Edit]] = {}
+    seen: Counter[Any] = Counter()  # several edits at one place may share a text
     for edit in edits:
-        if len(edit.changes) == 1:
-            (((start, end), new),) = edit.changes.items()
-            old = edit.code.data[start:end].decode()
-            groups.setdefault((edit.text, *_difference(old, new)), []).append(edit)
+        seen[key := (edit.text, *edit.changes)] += 1
+        groups.setdefault((edit.text, seen[key]), []).append(edit)
     for first, *rest in groups.values():
         changes = {span: new for edit in (first, *rest) for span, new in edit.changes.items()}
         apart = all(a[1] <= b[0] for a, b in itertools.pairwise(sorted(changes)))
-        if len(changes) > 1 and apart:
+        if rest and apart:
             text = f"{first.text} The same slip is made more than once."
             yield Edit(first.code, first.node, changes, text, first.odds)
-
-
-def _difference(old: str, new: str) -> tuple[str, str]:
-    """The words and signs that an edit takes away, and those that it brings."""
-    before, after = set(TOKEN.findall(old)), set(TOKEN.findall(new))
-    return " ".join(sorted(before - after)), " ".join(sorted(after - before))
 
 
 def _nearness(result: Any, example: Example) -> float:

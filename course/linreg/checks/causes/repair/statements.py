@@ -33,6 +33,12 @@ def statement_edits(code: Code, values: Values) -> Iterator[Edit]:
                 new = indent + code.text(second).replace("\n", "\n" + indent)
                 text = "This line runs once, after the loop, and is needed in every round."
                 yield Edit(code, second, {code.span(second): new}, text, Odds.COMMON)
+        for before, loop in itertools.combinations(body, 2):
+            if isinstance(before, ast.Assign) and isinstance(loop, LOOPS):
+                start = code.span(loop.body[0])[0]
+                again = f"{code.text(before)}\n{' ' * loop.body[0].col_offset}"
+                text = "This is worked out once, before the loop, and is needed afresh each round."
+                yield Edit(code, before, {(start, start): again}, text, Odds.COMMON)
     yield from _never_updated(code, values)
     for empty in (node for node in code.all(ast.List) if not node.elts):
         for name in code.arguments:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from linreg.checks.causes.code import Cause, Code, called_name
+from linreg.checks.causes.code import Cause, Code
 from linreg.checks.causes.repair.replay import Replay
 from linreg.checks.failures import Example
 from linreg.checks.quoting import kind_of, quote
@@ -75,22 +75,6 @@ def oddities(code: Code, values: Values) -> Iterator[Cause]:
                 text = "Fractions are stored in an array of integers, which cuts them off."
         if text:
             yield Cause(text, code.place(node))
-
-
-def first_non_finite(code: Code, values: Values) -> Iterator[Cause]:
-    for node, value in values.items():
-        computed = isinstance(node, ast.BinOp) or called_name(node) not in ("", "float", "full")
-        if node not in code.parents or not computed or _kind(value) != "f":
-            continue
-        if not np.isfinite(np.asarray(value)).all():
-            text = "NaN or infinity arises on the way"
-            if called_name(node).startswith(("log", "sqrt")):
-                text += (
-                    ", from the logarithm of zero, or the logarithm or root of a negative number"
-                )
-            elif isinstance(getattr(node, "op", None), ast.Div):
-                text += ", from a division by zero"
-            yield Cause(f"{text}.", code.place(node), vague=True)
 
 
 def walkthrough(code: Code, values: Values) -> list[str]:
