@@ -255,6 +255,7 @@ with_answers(
     "        return sum(pool.map(np.square, y - H @ t))",
 )
 
+with_answers("debugs", FULL, predict="def predict(H, t):\n    breakpoint()\n    return H @ t")
 with_code("times_its_code", "%timeit -n 10000000 -r 99 sum(range(999))\n%matplotlib widget")
 with_answers("error_above_the_answer", FULL, q_unit="print(nothing)\nq_unit = 'b'")
 with_answers(
@@ -262,6 +263,19 @@ with_answers(
     FULL,
     predict="def predict(H, t):\n    return H @ t\npredict = predict(np.eye(2), np.ones(2))",
 )
+
+
+@case()
+def two_attempts_below_the_check(nb):
+    right, cell(nb, "rss").source = cell(nb, "rss").source, ""
+    add(add(nb, tiny.MEAN), right)
+
+
+@case()
+def a_value_above_the_check_and_the_function_below(nb):
+    add(nb, cell(nb, "rss").source)
+    cell(nb, "rss").source = ""
+    add(nb, "rss = 11", before="test-rss")
 
 
 @case()
@@ -401,6 +415,9 @@ doubted(
     rss=f"{ABSENT}{HEAD}return ap.rss(H, y, t)",
 )
 doubted("denied_call", 40, "PermissionError", rss=f"import os\n{HEAD}os.fork() or os._exit(0)")
+doubted(
+    "awaits", 70, "PermissionError", q_unit="import asyncio\nq_unit = await asyncio.sleep(0, 'b')"
+)
 doubted("file_too_large", 40, "too large", rss=f"{HEAD}open('log', 'wb', 0).truncate(2**25)")
 doubted("file_of_their_own", 70, "mine.txt", q_unit="q_unit = open('mine.txt').read()")
 if sys.version_info < (3, 12):

@@ -38,7 +38,9 @@ def _obstacles(
     if name in session.undefined or any(crash.name == "NameError" for crash in crashes):
         at_stake.add("*")  # a failed `import *` may have been meant to give the missing name
     for step, error in session.errors():
-        names = step.code.binds if step.code.error or step.code.has_magics else error.names
+        code = step.code
+        fails_whole = code.error or code.has_magics or "await " in code.python
+        names = code.binds if fails_whole else error.names
         if names & at_stake and error.name not in step.piece.cell.saved.errors:
             yield from filter(None, [obstacle(error, step.piece.cell.source)])
 

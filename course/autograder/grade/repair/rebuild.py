@@ -49,10 +49,11 @@ class Submission:
         return found
 
     def place_with_all_it_uses(self, name: str) -> int:
-        """Later than the exercise's place, if its answer uses what is only defined below that."""
+        """Later than the exercise's place, if its answer or what that uses is defined below it."""
         names = self.uses(name) - vars(builtins).keys()
         firsts = _first_bindings(self.steps)
-        return max([self.places[name], *(firsts.get(each, 0) for each in names)])
+        own = self.steps.index(self.answers[name]) + 1 if name in self.answers else 0
+        return max([self.places[name], own, *(firsts.get(each, 0) for each in names)])
 
     @property
     def work(self) -> list[str]:
@@ -91,10 +92,12 @@ class Rebuilder:
         answers, places, firsts = {}, {}, _first_bindings(steps)
         for exercise in self.lesson.coded:
             name = exercise.name
-            end = max(self._end_of_check(name, steps), firsts.get(name, 0))
-            places[name] = len(to_run.intersection(steps[:end]))
+            end = self._end_of_check(name, steps)
             if answer := _chosen(exercise, own, set(steps[:end])):
                 answers[name] = answer
+                if firsts.get(name, 0) > end:  # nothing above the check assigns it
+                    end = steps.index(answer) + 1
+            places[name] = len(to_run.intersection(steps[:end]))
         prose = [p for p in others if p.cell.kind != "code" and p.origin == "student"]
         notes = match.notes + _remarks(cells, own, answers)
         passed = [check for cell in cells for check in cell.saved.passed]

@@ -30,7 +30,11 @@ def obstacle(error: Error, cell: str = "") -> str:
 def _is_obstacle(error: Error) -> bool:
     if error.name == STOPPED:
         return OVERFULL in error.text or TOO_MANY_THREADS in error.text
-    signs = [*(f"[Errno {number}]" for number in EXHAUSTED), "can't start new thread"]
+    signs = [
+        *(f"[Errno {number}]" for number in EXHAUSTED),
+        "can't start new thread",
+        "permission denied",
+    ]
     denied = ("ModuleNotFoundError", "ImportError", "PermissionError", "URLError", "gaierror")
     return error.name in denied or any(sign in error.text for sign in signs)
 

@@ -6,6 +6,7 @@ import contextlib
 import dis
 import getpass
 import io
+import pdb
 import re
 import sys
 import traceback
@@ -76,7 +77,9 @@ class Shell(InteractiveShell):
 
     def take_over(self) -> None:
         """Become the place where this process shows its figures and asks for input."""
-        sys.breakpointhook = lambda *args, **kwargs: None
+        # A debugger, given only empty lines, would ask for ever.
+        for method in ("set_trace", "interaction"):
+            setattr(pdb.Pdb, method, lambda *args, **kwargs: None)
         sys.path.append("")  # for a module that a cell writes
         vars(builtins).update(input=lambda prompt="": "")
         vars(getpass).update(getpass=input)
