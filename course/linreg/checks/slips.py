@@ -2,11 +2,12 @@
 
 import ast
 import contextlib
+import inspect
 import linecache
 import re
 import sys
 import traceback
-from types import TracebackType
+from types import FrameType, TracebackType
 from typing import Any
 
 from linreg.checks import standing
@@ -77,7 +78,7 @@ def _interrupted(trace: TracebackType, notebook: Namespace) -> str:
     places = [
         (frame.f_code, line or frame.f_code.co_firstlineno)
         for frame, line in traceback.walk_tb(trace)
-        if frame.f_globals is notebook and frame.f_code.co_name != "<module>"
+        if frame.f_globals is notebook and _in_function(frame)
     ]
     loops = [(code, loop) for code, line in places if (loop := _loop_round(code.co_filename, line))]
     if not places:
@@ -87,6 +88,11 @@ def _interrupted(trace: TracebackType, notebook: Namespace) -> str:
     advice = "make sure that this loop can end" if loops else "see why that takes so long"
     name = code.co_qualname.partition(".")[0]
     return f"You interrupted `{name}` at line {line}, `{text}`: {advice}."
+
+
+def _in_function(frame: FrameType) -> bool:
+    """Told by a flag, since IPython versions name a cell's own frame differently."""
+    return bool(frame.f_code.co_flags & inspect.CO_OPTIMIZED)
 
 
 def _loop_round(file: str, line: int) -> int:
@@ -104,7 +110,7 @@ def _loop_round(file: str, line: int) -> int:
 
 def _not_defined(error: NameError, trace: TracebackType) -> str:
     *_, (frame, _) = traceback.walk_tb(trace)
-    if frame.f_code.co_name != "<module>" or not error.name:
+    if _in_function(frame) or not error.name:
         return ""  # inside a function, the traceback is what shows the way
     quoting = next(filter(None, (_unquoted(error, name) for name in _before)), "")
     return quoting or f"`{error.name}` is not defined: unless it is a typo, {RUN_ABOVE}."
