@@ -73,7 +73,7 @@ class Year(NamedTuple):
 
     def log_rmse(self, model: Model) -> float:
         misses = np.log(self.prices / self.predictions(model)).clip(-WORST_MISS, WORST_MISS)
-        return float(np.sqrt(np.mean(misses**2)))
+        return float(np.sqrt(np.square(misses).mean()))
 
     def intervals(self, model: Model) -> Array:
         return intervals(model, self.train, self.test)
