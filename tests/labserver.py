@@ -61,3 +61,15 @@ def command(page, name):
 def open_notebook(page, address):
     page.goto(address)
     page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
+
+
+def cut_off(page):
+    """The start of each formula, table, picture, message or control that is wider than its cell."""
+    return page.evaluate("""() => {
+        const parts = "mjx-math, table, img, code, p, div.jupyter-widgets, input, label";
+        const boxes = ".jp-RenderedMarkdown, .jp-OutputArea-output";
+        return [...document.querySelectorAll(boxes)].flatMap(box =>
+            [...box.querySelectorAll(parts)]
+            .filter(e => e.getBoundingClientRect().right > box.getBoundingClientRect().right + 1)
+            .map(e => `${e.tagName}: ${(e.closest("mjx-container") ?? e).textContent.slice(0, 60)}`))
+    }""")
