@@ -64,12 +64,12 @@ def open_notebook(page, address):
 
 
 def cut_off(page):
-    """The start of each formula, table, picture, message or control that is wider than its cell."""
+    """Each formula, table, picture, message or control that is wider than its cell."""
     return page.evaluate("""() => {
         const parts = "mjx-math, table, img, code, p, div.jupyter-widgets, input, label";
         const boxes = ".jp-RenderedMarkdown, .jp-OutputArea-output";
         return [...document.querySelectorAll(boxes)].flatMap(box =>
             [...box.querySelectorAll(parts)]
             .filter(e => e.getBoundingClientRect().right > box.getBoundingClientRect().right + 1)
-            .map(e => `${e.tagName}: ${(e.closest("mjx-container") ?? e).textContent.slice(0, 60)}`))
+            .map(e => `${e.tagName} near: ${box.textContent.slice(0, 60)}`))
     }""")

@@ -12,7 +12,7 @@ import tiny
 from autograder.author.made_up import filled_in, hand_in, model_answers
 from autograder.author.starter import init
 from autograder.course import Course
-from classwork import add, contents, editing, marks_of
+from classwork import add, cell, contents, editing, marks_of
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def real_course(tmp_path, monkeypatch):
 
 def released_code(course, assignment=tiny.ASSIGNMENT):
     [path] = (course.release / assignment).glob("*.ipynb")
-    return [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    return [each.source for each in nbformat.read(path, 4).cells if each.cell_type == "code"]
 
 
 def test_data_on_which_the_solution_fails_is_refused(real_course, cli):
@@ -105,3 +105,13 @@ def test_verify_finds_lesson_cells_that_crash_or_wait(course, cli):
     printed = cli("verify", status=1)
     assert "'if lab.ready(\"rss\"):' waits for ever" in printed
     assert "'if lab.ready(\"predict\"):' crashes: NameError" in printed
+
+
+def test_a_line_that_a_supplied_function_shares_with_a_solution_is_no_leak(course, cli):
+    with editing(course) as notebook:
+        for name in ("predict", "rss"):
+            marker, shared = "### BEGIN SOLUTION", "theta = np.asarray(theta, dtype=float)"
+            answer = cell(notebook, name)
+            answer.source = answer.source.replace(marker, f"{marker}\n    {shared}")
+    drop(course, tiny.ASSIGNMENT, "predict", supply=True)
+    cli("build")

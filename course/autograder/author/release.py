@@ -59,10 +59,10 @@ def leaks(lesson: Lesson, files: Mapping[str, str]) -> Iterator[str]:
     secrets = {}
     # A plain assignment's own tests and examples often share lines with its solutions.
     for exercise in () if lesson.plain else lesson.exercises.values():
-        stub = _squeezed(exercise.stub)
+        given = _squeezed(exercise.stub + lesson.supplied)
         for line in exercise.solution.split("\n"):
             secret = _squeezed(line.strip().removeprefix("return "))
-            if len(secret) >= SHORTEST and secret not in stub and "import " not in line:
+            if len(secret) >= SHORTEST and secret not in given and "import " not in line:
                 secrets[secret] = f"a line of the answer to {exercise.name}: {line.strip()}"
     for name, text in files.items():
         yield from (f"{name} holds BEGIN {kind}" for kind in sorted({*MARKER.findall(text)}))

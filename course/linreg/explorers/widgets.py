@@ -43,7 +43,7 @@ def outputs(
 
 def _panel(picture: Callable[..., bytes], still: bytes, controls: Mapping[str, Control]) -> Any:
     inputs = {name: _widget(control) for name, control in controls.items()}
-    image = widgets.Image(value=still, format="png", layout={"max_width": "100%"})
+    image = widgets.Image(value=still, format="png", layout={"max_width": "98%"})
 
     def redraw(_change: object) -> None:
         image.value = picture(**{name: widget.value for name, widget in inputs.items()})
