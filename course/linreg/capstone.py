@@ -1,5 +1,6 @@
 """The housing table of notebook 5, and the splits on which its final model is scored."""
 
+import functools
 import math
 import tempfile
 from collections.abc import Callable, Iterator
@@ -76,10 +77,14 @@ def _splits(rng: np.random.Generator, with_prices: bool = True) -> Iterator[Spli
         yield Split(train, test, rows[held, -1], places[held])
 
 
+@functools.lru_cache(maxsize=8)  # every student of a class meets the same ones
+def _seeded_splits(seed: int, with_prices: bool = True) -> list[Split]:
+    return [*_splits(np.random.default_rng(seed), with_prices)]
+
+
 def check(model: Model) -> None:
     """`model` learns from `train`, loses nothing to scale, and predicts each row on its own."""
-    rng = np.random.default_rng(5)
-    made_up, real = next(_splits(rng, with_prices=False)), next(_splits(rng))
+    made_up, real = _seeded_splits(5, with_prices=False)[0], _seeded_splits(6)[0]
     error = made_up.error(model)
     if error > EXACT and _is_exact_in_other_units(model, made_up):
         detail = (
@@ -117,9 +122,8 @@ def _follows_the_secret(error: float, rmse_below: float) -> None:
         fail(Failure(detail, MISSES_THE_SECRET))
 
 
-def _five_splits(model: Model, rng: np.random.Generator) -> tuple[float, float]:
+def _error_and_share(model: Model, splits: list[Split]) -> tuple[float, float]:
     """The mean RMSE, and the share of the predictions that was looked up."""
-    splits = [*_splits(rng)]
     predictions = [predicted(model, split.train, split.test) for split in splits]
     share = looked_up_share([split.places for split in splits], np.concatenate(predictions))
     if share > 0.5:
@@ -132,7 +136,7 @@ def fair_error(model: Model, rng: np.random.Generator) -> float:
 
     Blending in a share of the true prices shrinks every miss by that share. Dividing undoes it.
     """
-    error, share = _five_splits(model, rng)
+    error, share = _error_and_share(model, _seeded_splits(int(rng.integers(2**32))))
     return error / (1 - share)
 
 
@@ -165,7 +169,7 @@ def split_errors(model: Model, rng: np.random.Generator) -> Iterator[float]:
 def in_band(model: Model, rng: np.random.Generator, below: float) -> bool:
     """Whether the mean RMSE is under `below`, by the limits that such a notebook states."""
     too_good, clear, beyond_honest = 2.5, 0.5, 0.15
-    mean, share = _five_splits(model, rng)
+    mean, share = _error_and_share(model, [*_splits(rng)])
     if min(abs(mean - too_good), abs(mean - below)) < clear:
-        mean = (mean + _five_splits(model, rng)[0]) / 2
+        mean = (mean + _error_and_share(model, [*_splits(rng)])[0]) / 2
     return too_good < mean < (below * (1 - share) if share > beyond_honest else below)

@@ -11,9 +11,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
+from unittest import mock
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.figure import Figure
 
 from linreg.checks.encoding import encode
 from linreg.checks.quoting import kind_of
@@ -70,13 +72,16 @@ def try_call(
 
 @contextlib.contextmanager
 def _no_showing() -> Iterator[None]:
-    """In a notebook `plt.show()` closes the figure, so a later `plt.gca()` would be blank."""
-    show = plt.show
-    vars(plt)["show"] = lambda *args, **kwargs: None
-    try:
+    """In a notebook `plt.show()` closes the figure, so a later `plt.gca()` would be blank.
+
+    Nobody sees the figure, so it is not painted either: that is most of a seaborn heatmap's time.
+    """
+
+    def nothing(*args: Any, **kwargs: Any) -> None:
+        pass
+
+    with mock.patch.object(plt, "show", nothing), mock.patch.object(Figure, "draw", nothing):
         yield
-    finally:
-        vars(plt)["show"] = show
 
 
 def _crash(function: Callable[..., Any], error: BaseException) -> CallResult:
