@@ -177,6 +177,7 @@ def test_a_class_is_graded_on_its_own_samples(tests, tmp_path):
     (graded,) = grade(course, [ASSIGNMENT])
     marks = {standing.student: standing.marks for standing in graded.standings}
     flagged = {student for student in marks if marks[student].flagged}
-    assert flagged == {"copied-id", "knows"}
+    assert flagged == {"copied-id", "knows", "peeks"}
+    assert marks["peeks"].score == 0  # its read was refused
     scores = {student: marks[student].score for student in marks.keys() - flagged}
-    assert scores == {"ada": 80, "own-id": 2, "no-id": 24, "peeks": 0}
+    assert scores == {"ada": 80, "own-id": 2, "no-id": 24}
