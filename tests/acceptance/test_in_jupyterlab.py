@@ -7,7 +7,7 @@ from autograder.course import Course
 from autograder.store.gradebook import reading
 from browsing import open_page
 from classwork import configure, hand_in_files, marks_of
-from labserver import command, jupyterlab, open_notebook
+from labserver import command, cut_off, jupyterlab, open_notebook
 from scripted import scripted_notebook
 
 ASSIGNMENT = "01-features"
@@ -100,6 +100,12 @@ def test_from_fetching_to_marking(tmp_path, cli, monkeypatch):
         expect(page.get_by_role("button", name="Submit")).to_be_visible()
         open_notebook(page, address(f"lab/tree/{ASSIGNMENT}/features.ipynb"))
         work_as_a_student(page)
+        page.set_viewport_size({"width": 683, "height": 900})
+        command(page, "application:toggle-left-area")
+        width = "document.querySelector('.jp-Notebook').clientWidth"
+        page.wait_for_function(f"500 < {width} && {width} < 683")
+        assert cut_off(page) == []
+        page.set_viewport_size({"width": 1280, "height": 900})
         come_back_the_next_day(page)
         command(page, "nbgrader:open-assignment-list")
         page.get_by_role("button", name="Submit").click()
