@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -248,7 +249,7 @@ def export(
 
 def _prepare_process() -> None:
     # nbgrader runs `alembic` to create a gradebook, also from an environment that is not active.
-    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     # The matrices are small, and every core already has a notebook of its own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Half of nbgrader's import goes on a grammar of web addresses that jsonschema can do without.
