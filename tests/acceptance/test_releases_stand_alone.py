@@ -17,6 +17,7 @@ ASSIGNMENTS = Course.open(ROOT).assignments()
 WITHOUT_THE_PACKAGE = "import sys; sys.modules.update(autograder=None, nbgrader=None)"
 # Only a release's own copy of the helpers has a manifest.
 ITS_OWN_HELPERS = "from linreg.checks.manifest import manifest; assert manifest()"
+FINDS_THE_LARGE_FILE = "from linreg import datasets; assert len(datasets.ames())"
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +43,8 @@ def test_an_untouched_release_runs_to_the_end(downloads, pattern, monkeypatch):
     notebook = nbformat.read(path, 4)
     notebook.cells.insert(0, new_code_cell(WITHOUT_THE_PACKAGE))
     notebook.cells.append(new_code_cell(ITS_OWN_HELPERS))
+    if "standalone" in pattern:
+        notebook.cells.append(new_code_cell(FINDS_THE_LARGE_FILE))
     NotebookClient(notebook, resources={"metadata": {"path": path.parent}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert [output for output in outputs if output.get("name") == "stderr"] == []
@@ -49,4 +52,6 @@ def test_an_untouched_release_runs_to_the_end(downloads, pattern, monkeypatch):
     notices = [data["text/plain"] for data in shown if data["text/plain"][0] in "✓✗○"]
     assert notices and all(text.startswith("○") and "\n" not in text for text in notices)
     assert "\n0 of " in shown[-1]["text/plain"]
-    assert sum("application/vnd.jupyter.widget-view+json" in data for data in shown) == 1
+    # The project's explorer stands under `lab.ready`, and waits for the student's ID.
+    explorers = sum(cell.source.startswith("explorer.") for cell in notebook.cells)
+    assert sum("application/vnd.jupyter.widget-view+json" in data for data in shown) == explorers
