@@ -5,6 +5,7 @@ plain: it may have several notebooks and every kind of cell that nbgrader knows.
 """
 
 import functools
+import glob
 import json
 import re
 from pathlib import Path
@@ -80,5 +81,11 @@ class Lesson:
         cells = (cell for source in self.notebooks for cell in source.whole.cells)
         code = [cell.source for cell in cells if cell.cell_type == "code"]
         answers = [exercise.solution for exercise in self.exercises.values()]
-        bank = self.bank_path.read_bytes() if self.bank_path.exists() else b""
-        return digest(*code, *answers, json.dumps(self.graded_cells), bank)
+        # The bank, and any secret data that the tests keep beside it.
+        beside = sorted(self.bank_path.parent.glob(f"{glob.escape(self.assignment)}.*"))
+        return digest(
+            *code,
+            *answers,
+            json.dumps(self.graded_cells),
+            *(f.read_bytes() for f in beside if f.is_file()),
+        )

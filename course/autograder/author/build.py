@@ -22,12 +22,10 @@ def build(course: Course, assignments: list[str]) -> list[Path]:
         staging = course.root / ".build-release"
         shutil.rmtree(staging, ignore_errors=True)
         try:
-            with gradebook.transaction():
-                lessons = [course.lesson(assignment) for assignment in assignments]
-                for lesson in lessons:
-                    generate(course, lesson, staging)
-                for lesson in lessons:
-                    register(course, gradebook, lesson)
+            lessons = [course.lesson(assignment) for assignment in assignments]
+            for lesson in lessons:
+                generate(course, lesson, staging)
+            register(course, gradebook, *lessons)
             for assignment in assignments:
                 store_deadlines(course, gradebook, assignment)
             course.release.mkdir(exist_ok=True)

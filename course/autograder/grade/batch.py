@@ -18,7 +18,7 @@ from autograder.store.folders import notebook_is_whole
 from autograder.store.gradebook import Gradebook, writing
 from autograder.store.marks import Person
 from autograder.store.records import Record
-from autograder.store.saving import recover_record, register, save
+from autograder.store.saving import recover_records, register, save
 from autograder.store.standing import Standing, State, standings
 
 COMMIT_SECONDS = 1  # the most finished work that an interruption can undo
@@ -47,8 +47,7 @@ def _grade_lesson(
     course: Course, gradebook: Gradebook, lesson: Lesson, workers: Workers, force: bool
 ) -> Graded:
     assignment = lesson.assignment
-    with gradebook.transaction():
-        register(course, gradebook, lesson)
+    register(course, gradebook, lesson)
     submitters = set(course.submitters(assignment))
     current = standings(course, gradebook, lesson)
     due = [
@@ -61,9 +60,7 @@ def _grade_lesson(
         if Grading(config=course.config).confine:
             require_confinement()
         workers.get_ready_to_grade()
-        for standing in current:
-            if standing.marks and not standing.record:
-                recover_record(course, lesson, standing.student)
+        recover_records(course, lesson, current)
         people = gradebook.people()
         records = workers.map(grade_job, ((assignment, people.get(s, Person(s))) for s in due))
         bar = tqdm(records, assignment, len(due), leave=False, unit="notebook", disable=None)

@@ -64,8 +64,8 @@ def import_download(course: Course, assignment: str, path: Path, sheet_path: Pat
                 staged = stage(course, assignment, download.system, work, folder)
         except Refused as cause:
             raise UserError(f"{path} was not imported: {cause}.") from cause
+        register(course, gradebook, course.lesson(assignment))
         with gradebook.transaction():
-            register(course, gradebook, course.lesson(assignment))
             roster.save()
         remarks = take_extensions(course, assignment, roster.rows)
         arrivals = [

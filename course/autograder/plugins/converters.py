@@ -25,7 +25,7 @@ from autograder.store.deadlines import penalised_marks, store_deadlines
 from autograder.store.folders import notebook_is_whole, write_graded
 from autograder.store.gradebook import Gradebook, reading, writing
 from autograder.store.marks import Person
-from autograder.store.saving import register, save
+from autograder.store.saving import recover_records, register, save
 from autograder.store.standing import Standing, State, standings
 from autograder.terminal import printable, some_of
 
@@ -86,10 +86,10 @@ class GradingExporter(_Step):
     def run(self, course: Course, assignment: str) -> None:
         lesson = course.lesson(assignment)
         with writing(course) as gradebook, contextlib.closing(Grader(course)) as grader:
-            with gradebook.transaction():
-                register(course, gradebook, lesson)
-            people = gradebook.people()
-            for standing in self.chosen(course, gradebook, lesson):
+            register(course, gradebook, lesson)
+            people, chosen = gradebook.people(), self.chosen(course, gradebook, lesson)
+            recover_records(course, lesson, chosen)
+            for standing in chosen:
                 student = standing.student
                 failed = standing.record and not standing.record.tests  # the grader's own fault
                 if not (self.converter.force or failed) and _is_graded(course, lesson, standing):

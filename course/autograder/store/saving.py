@@ -8,18 +8,23 @@ from autograder.store.gradebook import Gradebook, marks_lock
 from autograder.store.marks import Mark, rescaled
 from autograder.store.records import Record, Withdrawn, read_record, write_record
 from autograder.store.releases import remember_releases
+from autograder.store.standing import Standing
 
 
-def register(course: Course, gradebook: Gradebook, lesson: Lesson) -> None:
-    """Bring what is stored about an assignment up to date with its source."""
-    gradebook.register(lesson, before_changing_marks=lambda: back_up(course))
-    remember_releases(course, lesson)
+def register(course: Course, gradebook: Gradebook, *lessons: Lesson) -> None:
+    """Bring what is stored about these assignments up to date with their sources: all, or none."""
+    with marks_lock(course), gradebook.transaction():
+        for lesson in lessons:
+            gradebook.register(lesson, before_changing_marks=lambda: back_up(course))
+    for lesson in lessons:
+        remember_releases(course, lesson)
 
 
-def recover_record(course: Course, lesson: Lesson, student: str) -> None:
-    """Write again, from the graded notebook, what a lost record said that the marks are for."""
-    if digests := graded_digests(course, lesson, student):
-        write_record(course, lesson.assignment, Record(student, "", "", "", **digests))
+def recover_records(course: Course, lesson: Lesson, found: list[Standing]) -> None:
+    """Write again, from the graded notebooks, what lost records said that the marks are for."""
+    for student in (s.student for s in found if s.marks and not s.record):
+        if digests := graded_digests(course, lesson, student):
+            write_record(course, lesson.assignment, Record(student, "", "", "", **digests))
 
 
 def save(course: Course, gradebook: Gradebook, assignment: str, records: list[Record]) -> None:

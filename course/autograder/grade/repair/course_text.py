@@ -1,11 +1,12 @@
 """Telling what a student typed from the course's own text, in whichever release they had."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from autograder.grade.repair.reading import Cell
-from autograder.lesson import Lesson
+from autograder.lesson import Exercise, Lesson
 from autograder.store.records import Releases
 
 START = 30  # A line is looked up by this many characters, since a student may have added to it.
@@ -48,15 +49,19 @@ class CourseText:
         """The exercises that an earlier release lacked, and of which these cells show no trace."""
         if self._in_every_release is None:
             return []
-        names = {cell.grade_id for cell in cells}
-        texts = [cell.source for cell in cells if cell.source]
-        return [
-            name
-            for name, exercise in self._lesson.exercises.items()
-            if name not in self._in_every_release and exercise.points
-            if name.rpartition("/")[2] not in names and exercise.question not in texts
-            if exercise.kind == "written" or not any(f"def {name}(" in text for text in texts)
-        ]
+        names = {cell.grade_id for cell in cells if cell.grade_id}
+
+        def is_present(exercise: Exercise) -> bool:
+            if exercise.name.rpartition("/")[2] in names:
+                return True
+            if exercise.kind == "written":  # Without its metadata, only its question tells.
+                return not names and any(cell.source == exercise.question for cell in cells)
+            defines = re.compile(rf"^(def )?{re.escape(exercise.name)} *[(=]", re.MULTILINE)
+            return any(defines.search(cell.source) for cell in cells)
+
+        newer = self._lesson.exercises.keys() - self._in_every_release
+        added = (e for e in self._lesson.exercises.values() if e.name in newer and e.points)
+        return [exercise.name for exercise in added if not is_present(exercise)]
 
     def _original(self, cell: Cell) -> str:
         """The course's text that this cell began as, or ""."""
