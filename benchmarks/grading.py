@@ -18,6 +18,11 @@ from autograder.store.gradebook import reading
 from autograder.store.records import read_record
 
 RUNS = 3  # of `linreg-course grade`, each on a course that has not been graded
+HEADER = (
+    f"| Assignment | The class, median of {RUNS} | Stock, each | Ratio "
+    "| To stock without feedback | To two stock processes | Cells of the sample |\n"
+    f"{'|---' * 7}|"
+)
 
 
 def stock_course(course: Course, assignment: str, students: list[str], folder: Path) -> Course:
@@ -59,10 +64,8 @@ def agreement(course: Course, stock: Course, assignment: str) -> str:
     return f"{equal} equal, {spared} spared"
 
 
-def compare(folder: Path, assignment: str, size: int, sample: int, seed: int) -> str:
-    course = new_course(folder / "ours")
-    assignment = course.assignment(assignment)
-    enrol(course, course.lesson(assignment), size, seed)
+def compare(course: Course, assignment: str, sample: int) -> str:
+    folder, size = course.root.parent, len(course.submitters(assignment))
     timed(course.root, "linreg-course", "build", assignment)
     copies = [shutil.copytree(course.root, folder / f"copy{i}") for i in range(RUNS - 1)]
     roots = [*copies, course.root]
@@ -90,15 +93,13 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=10, help="how many stock nbgrader grades")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    print(
-        f"| Notebook | {arguments.students} students, median of {RUNS} | Stock, each | Ratio "
-        "| To stock without feedback | To two stock processes | Cells of the sample |"
-    )
-    print("|---" * 7 + "|")
-    for assignment in arguments.assignments:
+    print(HEADER)
+    for name in arguments.assignments:
         with tempfile.TemporaryDirectory() as folder:
-            sizes = arguments.students, arguments.sample, arguments.seed
-            print(compare(Path(folder), assignment, *sizes), flush=True)
+            course = new_course(Path(folder, "ours"))
+            lesson = course.lesson(course.assignment(name))
+            enrol(course, lesson, arguments.students, arguments.seed)
+            print(compare(course, lesson.assignment, arguments.sample), flush=True)
 
 
 if __name__ == "__main__":
