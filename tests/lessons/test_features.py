@@ -113,12 +113,9 @@ def test_the_guess(drawn):
 def test_the_calendar_cuts_the_slope_by_a_third_and_its_weight_is_in_doubt(drawn):
     (_, alone), _ = fit(H[:, :2], DEMAND)
     theta, rss = fit(H, DEMAND)
-    gaps = [fit(H[rows], DEMAND[rows])[0][2] for rows in ~np.eye(5, dtype=bool)]
     error = np.sqrt(rss / 2 * np.linalg.inv(H.T @ H)[2, 2])
     assert theta.round(2).tolist() == [13_726.48, -114.41, 2_562.35]
-    LESSON.section(7).states(
-        f"{alone:.2f}", f"{theta[1]:.2f}", *map(shown, [-theta[1], min(gaps), max(gaps), error])
-    )
+    LESSON.section(7).states(f"{alone:.2f}", f"{theta[1]:.2f}", *map(shown, [-theta[1], error]))
     LESSON.section(7).prints(*(shown(weight, ",.2f") for weight in theta))
     assert theta[2] < 2 * error
     assert 1 - theta[1] / alone == pytest.approx(1 / 3, abs=0.02)
@@ -231,5 +228,5 @@ def test_a_holiday_is_much_like_a_weekend(bikes):
     numbered, _ = fit(np.c_[design[:, :2], levels.argmax(axis=1)], casual)
     wrong = [numbered @ [1, 20, code] for code in range(3)]
     LESSON.section(10).prints(*map(shown, [*wrong, wrong[0], *right, right[1]]))
-    LESSON.section(10).states(shown(wrong[0]))
+    LESSON.exercise("forecast_by_kind").states(20)
     assert 0.85 < right[0] / right[1] < 1

@@ -288,7 +288,10 @@ def residuals_of_all_hires(bikes: pd.DataFrame) -> None:
     left.set(title="Against the prediction", xlabel="Predicted hires", ylabel="Residual (hires)")
     left.xaxis.set_major_formatter(thousands())
     left.yaxis.set_major_formatter(thousands())
-    middles = bikes.groupby("month", sort=False)["day"].mean()
+    months = bikes.groupby("month", sort=False)["day"]
+    for first, last in months.agg(["min", "max"]).to_numpy()[1::2]:
+        right.axvspan(first - 0.5, last + 0.5, color=GREY, alpha=0.12, linewidth=0, zorder=0)
+    middles = months.mean()
     right.set_xticks(middles, [month[:3] for month in middles.index], size=9)
-    right.set(title="Against time", xlabel="Day in 2011")
+    right.set(title="Against time", xlabel="Day in 2011", xlim=(-2, 368))
     plt.show()
