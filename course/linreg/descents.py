@@ -7,9 +7,14 @@ import numpy as np
 
 from linreg.checks.compare import as_numbers
 from linreg.checks.expectations import expect
+from linreg.checks.failures import Failure, fail
 from linreg.examples import Array
 
 ROUNDING = 1e-9  # allowed in a length, as a share of the weights' own size
+TOO_SLOW = (
+    "RSS never rises, but it falls too slowly. The rate may start too low, or be lowered when it "
+    "need not be, or the path may stop too soon."
+)
 
 
 def arrives(
@@ -48,19 +53,25 @@ def arrives(
         wanted = lengths * np.nan_to_num(downhill / np.linalg.norm(downhill, axis=1, keepdims=True))
         return np.allclose(moves, wanted, rtol=1e-6, atol=ROUNDING * size)
 
-    def ends_near(path: Array) -> bool:
-        left = (directions[1:] if may_bounce else directions) @ (path[-1] - best)
-        return bool(np.linalg.norm(left) <= 0.01 * np.linalg.norm(theta - best) + ROUNDING * size)
-
     rules: dict[str, Callable[[Array], bool]] = {
         f"a path of at most {steps + 1} points, one to a row": is_a_path,
         "the starting weights first": lambda path: np.allclose(path[0], theta),
         "that RSS never rises from one point to the next": never_rises,
         "every step to go straight against the gradient": follows_the_gradient,
-        "an end within 1% of the start's distance from the best weights": ends_near,
     }
     descent = expect(descend, H, y, theta, steps)
     path = as_numbers(descent.result)
     with np.errstate(all="ignore"):
         broken = next((text for text, rule in rules.items() if path is None or not rule(path)), "")
     descent.to_satisfy(lambda _: not broken, broken, on=on)
+    if broken or path is None:
+        return
+
+    left = np.linalg.norm((directions[1:] if may_bounce else directions) @ (path[-1] - best))
+    whole = np.linalg.norm(theta - best)
+    if left > 0.01 * whole + ROUNDING * size:
+        detail = (
+            f"After {len(path) - 1} steps{on and f' on {on}'}, the path is {left:.3g} from the "
+            f"best weights; expected an end within 1% of the start's distance, {whole:.3g}."
+        )
+        fail(Failure(detail, TOO_SLOW))

@@ -33,7 +33,7 @@ def check(descend, **options):
         (at_rate(0.05, keep=np.s_[1:]), "starting weights"),
         (at_rate(10), "never rises"),
         (at_rate(0.05, keep=[0, -1]), "against the gradient"),
-        (at_rate(0.001), "within 1%"),
+        (at_rate(0.001), "After 300 steps.* within 1%.* start too low"),
         (at_rate(EDGE), "within 1%"),
     ],
 )

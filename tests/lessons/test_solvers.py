@@ -202,7 +202,9 @@ def test_the_full_batch_overtakes_by_the_third_epoch():
 
     full, small = list(distances(365, 0.001)), list(distances(16, 0.005))
     assert np.less(full, small).tolist() == [False] * 2 + [True] * 8
-    LESSON.section(6).states(16, len(y), np.less(full, small).argmax() + 1)
+    LESSON.section(6).states(
+        16, 16, len(y), len(y), round(len(y) / 16), np.less(full, small).argmax() + 1
+    )
 
 
 @pytest.mark.parametrize(("start", "finds_the_year"), [(4, True), (14, False), (20, False)])
@@ -238,6 +240,7 @@ def test_the_costs():
     few, many = (max(n for n in range(999) if direct(m, n) <= 400 * m * n) for m in (10**3, 10**6))
     solving, descending = round(direct(1_000, 10) / 1_000), 2 * 1_000 * 10 * 200 / 1e6
     LESSON.section(8).states("1,000", 10, solving, 200, f"{descending:.1f}", few, many)
+    assert many == pytest.approx(2 * 200, rel=0.01)  # the recap's "twice the steps"
     tall, wide = direct(10**6, 10), direct(10**3, 10**5)
     gigabytes = 8 * (10**5) ** 2 // 10**9
     LESSON.exercise("wide_and_tall").states(

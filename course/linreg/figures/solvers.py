@@ -179,7 +179,9 @@ def three_rates() -> None:
     for (above, below), (verdict, rate, colour) in zip(axes.T, rates, strict=True):
         path = bowl.path(pencil.guess, rate, 60)
         _pencil_map(above, bowl)
-        above.plot(*path.T, "o-", color=colour, markersize=2.5, linewidth=0.7)
+        # Later steps of a diverging path would paint over the map.
+        shown = path[bowl.height(path) < 20]
+        above.plot(*shown.T, "o-", color=colour, markersize=2.5, linewidth=0.7)
         above.plot(*path[0], "s", color=INK)
         above.set_title(f"{verdict}: α = {rate}")
         below.plot(bowl.height(path), color=colour, linewidth=2)
