@@ -13,6 +13,7 @@ from scipy.stats import poisson
 from sklearn.linear_model import HuberRegressor
 
 from linreg import datasets, lab
+from linreg.checks.failures import Failure
 from linreg.explorers import losses as explorer
 from linreg.figures import losses as figures
 from linreg.figures import losses_rules as rules
@@ -136,6 +137,13 @@ def test_strays_that_are_not_allowed(strays):
     assert not rules.good_readings.allow(strays)
 
 
+def test_strays_split_between_two_corners_are_told_their_slope():
+    x_new, y_new = [10.5] * 3 + [0.5] * 2, [2.2] * 3 + [12.4] * 2
+    table = readings(x_new, y_new)
+    with pytest.raises(Failure, match=f"to {least_absolute(table.H, table.y)[1]:.2f};"):
+        rules.good_readings.expect_reversal(lambda x, y: (x_new, y_new), on="the spring")
+
+
 def test_the_picture_counts_strays_that_share_a_place(monkeypatch):
     shown = labels(lambda: figures.with_strays([9, 9, 9, 2], [3, 3, 3, 12]), monkeypatch)
     assert [label for label in shown if label[0].isdigit()] == ["3 strays"]
@@ -177,8 +185,8 @@ def test_the_table_of_rounds():
     best = least_huber(lab.pencil.H, lab.pencil.y, 1)
     in_formulas = -2, 10, -6
     values = [*lab.pencil.x, *lab.pencil.y, *best, *table]
-    LESSON.section(5).states(*(f"{round(v, 3):g}" for v in values), *in_formulas)
-    LESSON.exercise("fit_huber").states("0.1%", "1,000")
+    LESSON.section(5).states(*(f"{round(v, 3):g}" for v in values), *in_formulas, "1,000")
+    LESSON.exercise("fit_huber").states("0.1%")
 
 
 def test_the_check_on_the_pencil_example_admits_every_fit_within_the_promised_loss():

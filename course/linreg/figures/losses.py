@@ -186,7 +186,7 @@ def with_strays(loads: ArrayLike, lengths: ArrayLike) -> None:
 def trust() -> None:
     """The rows' trust under the least-squares line and under the Huber line, for δ = 1."""
     lines = fitted_lines(spring, delta=1)
-    titles = {"squared": "After the first round", "Huber": "After the last round"}
+    titles = {"squared": "Least squares: the first round", "Huber": "Huber: the last round"}
     for ax, (name, title) in zip(_panels(2, 3.8), titles.items(), strict=True):
         draw_readings(ax, spring)
         draw_line(ax, lines[name], "slope", **STYLES[name])

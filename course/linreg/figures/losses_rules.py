@@ -6,7 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from linreg.checks.expectations import expect
+from linreg.checks.failures import Failure, fail
 from linreg.figures.losses_spring import LENGTHS, LOADS, Array, absolute_line
+
+STILL_HELD = (
+    "The good rows still hold the line. Ask how many strays you use, how much leverage each has, "
+    "and which way each pulls. `figures.with_strays` draws strays on the spring."
+)
 
 
 @dataclass(frozen=True)
@@ -31,11 +38,30 @@ class GoodRows:
         """The strays are allowed, and turn the line of least absolute loss the other way."""
         if not self.allow(strays):
             return False
-        x_new, y_new = strays
-        before = absolute_line(self.x, self.y)[1]
-        after = absolute_line(np.append(self.x, x_new), np.append(self.y, y_new))[1]
+        before, after = self._slopes(*strays)
         # A level line does not count, whichever way rounding tips it.
         return bool(after / before < -1e-9)
+
+    def expect_reversal(self, plant: Callable[..., Any], on: str) -> None:
+        """Check `plant` on these rows. Strays that are allowed but fail are told their slope."""
+        planted = expect(plant, self.x, self.y)
+        allowed = (
+            f"(x_new, y_new) of at most {len(self.x) // 2} strays, with x from {self.x.min():g} "
+            f"to {self.x.max():g} and y from {self.y.min():g} to {self.y.max():g}"
+        )
+        planted.to_satisfy(self.allow, allowed, on=on)
+        if self.allow(planted.result) and not self.reversed_by(planted.result):
+            before, after = self._slopes(*planted.result)
+            detail = (
+                f"For {on}, your strays take the slope from {before:.2f} to {after:.2f}; "
+                "expected it to change sign."
+            )
+            fail(Failure(detail, STILL_HELD))
+
+    def _slopes(self, x_new: Array, y_new: Array) -> tuple[float, float]:
+        """The slope of the line of least absolute loss, without the strays and with them."""
+        joined = np.append(self.x, x_new), np.append(self.y, y_new)
+        return absolute_line(self.x, self.y)[1], absolute_line(*joined)[1]
 
 
 good_readings = GoodRows(LOADS, LENGTHS)
