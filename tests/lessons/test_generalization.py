@@ -129,12 +129,16 @@ def test_the_luck_of_a_split_and_cross_validation():
     wins, gap = np.bincount(errors.argmin(axis=1)), errors[:, 8] - errors[:, 2]
     assert wins.max() < 100
     assert -30 < gap.min() < 200 < gap.max()
+    assert np.mean(gap > 0) > 0.55
+    assert np.median(np.abs(gap)) < 20
+    extrapolates = [np.ptp(deck.temperature[:-75]) < np.ptp(KNOWN.temperature) for deck in decks]
+    assert np.array(extrapolates)[gap > 100].all()
     most, next_most = 1 + np.argsort(-wins)[:2]
 
     folded = {degree: five_fold(KNOWN, degree) for degree in range(1, 10)}
     best_three = sorted(folded, key=folded.get)[:3]
     LESSON.section(5).states(
-        len(KNOWN), 75, len(decks), most, most, next_most, 700, 950, *best_three
+        len(KNOWN), len(TRAIN), 75, len(decks), most, next_most, 700, 950, *best_three
     )
     LESSON.section(5).prints(*(f"{value:.0f}" for value in folded.values()))
     LESSON.exercise("cross_validated_rmse").states(len(KNOWN))
@@ -190,9 +194,11 @@ def test_forecasts():
     scores = [score(3, lambda today: day != today), *cubic]
     assert scores == sorted(scores)
     assert np.less(cubic, line).all()
-    noise_table = 60, "1,000", 40, 20
-    LESSON.section(6).states(*noise_table, 2011, 30, *(f"{value:,.0f}" for value in scores))
-    LESSON.section(6).prints(*(f"{value:,.0f}" for value in line + cubic))
+    noise_table, folded = (60, "1,000", 40, 20), five_fold(KNOWN, 3)
+    assert figures.filling_in_error(KNOWN, 1) == pytest.approx(folded, rel=0.02)
+    rounded = (f"{value:,.0f}" for value in [*scores, folded])
+    LESSON.section(6).states(*noise_table, -1, 2011, 30, *rounded)  # −1 is a correlation
+    LESSON.section(6).prints(*(f"{value:,.0f}" for value in line + scores))
 
 
 def test_the_mean_residual_behind_two_scores():

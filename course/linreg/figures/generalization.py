@@ -59,6 +59,16 @@ def degree_errors(train: pd.DataFrame, scored: pd.DataFrame) -> Array:
     return np.asarray(mean_squared_error(targets, predictions, multioutput="raw_values") ** 0.5)
 
 
+def filling_in_error(rows: pd.DataFrame, start: int) -> float:
+    """The cubic's RMSE on the days from `start` on, when each is left out of its own fit."""
+    t, y, day = rows[["temperature", "hires", "day"]].to_numpy().T
+    misses = [
+        y[i] - Polynomial.fit(np.delete(t, i), np.delete(y, i), 3)(t[i])
+        for i in np.flatnonzero(day >= start)
+    ]
+    return float(np.linalg.norm(misses) / np.sqrt(len(misses)))
+
+
 def draw_curve(ax: Axes, curve: Polynomial, train: pd.DataFrame, validation: pd.DataFrame) -> None:
     t = np.linspace(-6, 33, 300)
     ax.plot(validation.temperature, validation.hires, ls="", ms=4, label="validation", **VALIDATION)
@@ -200,6 +210,22 @@ def error_by_degree() -> None:
     ax.set(title=f"Polynomials fitted to {FEW} days", xlabel="Degree", ylabel="RMSE (hires a day)")
     ax.set(xlim=(-0.4, 9.9), ylim=(500, top), xticks=degrees)
     ax.yaxis.set_major_formatter(thousands())
+    plt.show()
+
+
+def luck_of_splits(errors: Array) -> None:
+    """`errors` has a row for each split, holding the validation RMSE of degrees 1 to 9."""
+    _, (left, middle, right) = plt.subplots(1, 3, figsize=(9.5, 3), layout="constrained")
+    left.bar(DEGREES, np.bincount(errors.argmin(axis=1), minlength=len(DEGREES)))
+    left.set(title="Which degree wins?", xlabel="Degree", ylabel="Splits", xticks=DEGREES)
+    gaps = errors[:, 8] - errors[:, 2]
+    bins = (25 * np.arange(gaps.min() // 25, gaps.max() // 25 + 2)).tolist()
+    middle.hist(gaps[gaps < 0], bins, color=ORANGE, ec="white", label="degree 9 is better")
+    middle.hist(gaps[gaps >= 0], bins, color=BLUE, ec="white", label="the cubic is better")
+    middle.legend()
+    middle.set(title="Degree 9 against the cubic", xlabel="Degree 9's extra RMSE (hires)")
+    right.hist(errors[:, 2], bins=20, edgecolor="white")
+    right.set(title="What does the cubic score?", xlabel="Validation RMSE (hires)")
     plt.show()
 
 
