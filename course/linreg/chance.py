@@ -117,10 +117,17 @@ def misleads(function: Function, coverage_below: float, seed: int = 0) -> None:
     low, high = slope_intervals(noise)
     covered = np.mean((low <= 0) & (high >= 0))
     if covered >= coverage_below:
+        # Luck alone does not take a true 95% below 92% in 1,000 runs.
+        advice = (
+            "This noise does break the promise of 95%, but not by enough. Push the idea further."
+            if covered < 0.92
+            else "The intervals keep their promise with this noise, or nearly. Break an assumption "
+            "that matters, and break it hard."
+        )
         raise Failure(
             f"The intervals hold the true slope in {covered:.1%} of 1,000 runs; "
             f"expected under {coverage_below:.0%}.",
-            "The formula copes with this noise. Break an assumption that matters, or go further.",
+            advice,
         )
 
 

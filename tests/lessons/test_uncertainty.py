@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 from linreg import chance, datasets
 from linreg.checks.failures import Failure
-from linreg.examples import days
+from linreg.examples import days, pencil
 from linreg.explorers import render
 from linreg.explorers import uncertainty as explorer
 from linreg.figures import uncertainty as figures
@@ -67,7 +67,11 @@ def test_one_sample_estimates_the_spread():
     errors = np.sqrt(np.diag(covariance))
     assert errors[1] == pytest.approx(SAMPLED[:, 1].std(), rel=0.1)
     LESSON.section(2).states(f"{theta[1]:.0f}", 95)
-    LESSON.section(3).states(-1, f"{errors[1]:.0f}")  # −1 is the power in the inverse
+    line = stats.linregress(pencil.x, pencil.y)
+    assert np.linalg.pinv(pencil.H)[1] == pytest.approx([-0.5, 0, 0.5])
+    by_hand = f"{np.sum((pencil.y - line.intercept - line.slope * pencil.x) ** 2):.0f}"
+    worked = by_hand, by_hand, f"{line.stderr:.2f}"
+    LESSON.section(3).states(-1, *worked, f"{errors[1]:.0f}")  # −1 is the power in the inverse
     LESSON.section(3).prints(*(f"{error:.0f}" for error in errors))
 
 
@@ -143,7 +147,7 @@ def test_the_best_penalty_is_biased():
     assert none[0] < some[0] < much[0]
     assert none[1] > some[1] > much[1]
     assert sum(some) < min(sum(none), sum(much))
-    LESSON.section(7).states(len(ridge_figures.X_GRID), ridge_figures.DEGREE)
+    LESSON.section(7).states(len(ridge_figures.X_POINTS), ridge_figures.DEGREE)
 
 
 def test_the_chosen_penalty():
@@ -207,3 +211,10 @@ def test_the_slope_intervals_are_the_usual_ones():
 def test_rounding_alone_does_not_count_as_misleading():
     with pytest.raises(Failure, match=r"100\.0%"):
         chance.misleads(lambda n, rng: rng.normal(size=(n, 1)) * np.ones(chance.DAYS), 0.8)
+
+
+@pytest.mark.parametrize(("power", "advice"), [(0, "keep their promise"), (1, "idea further")])
+def test_noise_that_falls_short_is_told_whether_it_is_on_the_right_track(power, advice):
+    spread = np.abs(np.linspace(-1, 1, chance.DAYS)) ** power
+    with pytest.raises(Failure, match=advice):
+        chance.misleads(lambda n, rng: rng.normal(0, spread, (n, chance.DAYS)), 0.8)

@@ -126,7 +126,7 @@ def two_views() -> None:
         right.fill_betweenx(mean + NOISE * noise, t, bell, color=SKY, alpha=0.4, lw=0)
         right.plot([t, t + 5 * np.exp(-(miss**2) / 2)], [mean + NOISE * miss] * 2, color=RED, lw=2)
         right.plot(t, mean + NOISE * miss, "o", color=BLUE)
-    right.set(title="A likelihood: the product of the red lengths")
+    right.set(title="A likelihood: multiply the four bars")
     right.set(xlabel=TEMPERATURE, ylabel=DEMAND)
     right.yaxis.set_major_formatter(thousands())
     plt.show()

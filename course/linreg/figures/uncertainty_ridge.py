@@ -14,7 +14,8 @@ Array = NDArray[Any]
 
 FEW = 40  # training days
 DEGREE = 12
-X_GRID = np.linspace(-1, 1, 15)
+X_POINTS = np.linspace(-1, 1, 15)  # where the noisy points lie
+X_GRID = np.linspace(-1, 1, 141)  # where the fits are drawn and scored
 TRUE_CURVE = np.sin(np.pi * X_GRID)
 
 
@@ -30,13 +31,16 @@ def weather_columns() -> tuple[Array, Array]:
 
 
 def ridge_curves(lam: float) -> Array:
-    """Ridge fits of a polynomial to 300 noisy copies of the true curve, a row for each."""
+    """Ridge fits of a polynomial to 300 noisy samples of the true curve, a row for each."""
     from sklearn.linear_model import Ridge
 
-    samples = np.random.default_rng(0).normal(TRUE_CURVE, 0.5, (300, len(X_GRID)))
-    powers = np.vander(X_GRID, DEGREE + 1)[:, :-1]
-    powers /= powers.std(axis=0)
-    return np.asarray(Ridge(lam, solver="svd").fit(powers, samples.T).predict(powers).T)
+    noise = np.random.default_rng(0).normal(0, 0.5, (150, len(X_POINTS)))
+    # Each noise comes with its opposite, so that no luck in the average fit passes for bias.
+    samples = np.sin(np.pi * X_POINTS) + np.vstack([noise, -noise])
+    powers, grid_powers = (np.vander(x, DEGREE + 1)[:, :-1] for x in (X_POINTS, X_GRID))
+    spreads = powers.std(axis=0)
+    model = Ridge(lam, solver="svd").fit(powers / spreads, samples.T)
+    return np.asarray(model.predict(grid_powers / spreads).T)
 
 
 def bias_and_variance(lam: float) -> tuple[float, float]:
@@ -52,7 +56,7 @@ def three_penalties() -> None:
         single, *_ = ax.plot(X_GRID, curves[:20].T, color=BLUE, lw=0.7, alpha=0.4)
         (mean,) = ax.plot(X_GRID, curves.mean(axis=0), color=ORANGE, lw=3)
         (true,) = ax.plot(X_GRID, TRUE_CURVE, color=INK, ls="--")
-        ax.set(title=f"λ = {lam}", xlabel="x (no unit)", xticks=[-1, 0, 1])
+        ax.set(title=f"λ = {lam}", xlabel="x (no unit)", xticks=[-1, 0, 1], ylim=(-3, 3))
     axes[0].set_ylabel("y (no unit)")
     names = ["one sample's fit", "the average fit", "the truth"]
     figure.legend([single, mean, true], names, loc="outside lower center", ncols=3)
