@@ -27,7 +27,8 @@ HEADER = (
 
 def stock_course(course: Course, assignment: str, students: list[str], folder: Path) -> Course:
     shutil.copytree(course.source / assignment, folder / "source" / assignment)
-    (folder / "nbgrader_config.py").touch()
+    # Its only setting, without which it refuses the hidden imports of the setup cell.
+    (folder / "nbgrader_config.py").write_text("c.ClearHiddenTests.enforce_metadata = False")
     stock = Course.open(folder)
     timed(folder, "nbgrader", "generate_assignment", assignment)
     for student in students:
