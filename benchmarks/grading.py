@@ -33,6 +33,10 @@ def stock_course(course: Course, assignment: str, students: list[str], folder: P
     timed(folder, "nbgrader", "generate_assignment", assignment)
     for student in students:
         shutil.copytree(course.submitted(student, assignment), stock.submitted(student, assignment))
+        # A test may read a file that lies beside the assignment's folder.
+        (beside := stock.autograded(student, assignment).parent).mkdir(parents=True)
+        for file in course.source.glob(f"{assignment}.*"):
+            shutil.copy(file, beside)
     return stock
 
 
