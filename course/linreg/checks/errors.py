@@ -171,7 +171,11 @@ GENERAL = {
         "It takes the root or logarithm of a negative number, or the logarithm of zero."
     ),
     r"larger sample than population": "It draws more items than there are.",
-    r"OverflowError|SVD did not converge": "The numbers have blown up, as in a loop that diverges.",
+    r"OverflowError": "The numbers have blown up, as in a loop that diverges.",
+    r"SVD did not converge": (
+        "The matrix holds NaN or infinity. Look for a gap, a division by zero (as by the spread of "
+        "a constant column), or a loop that diverges."
+    ),
     r"MemoryError": "It ran out of memory.",
 }
 
