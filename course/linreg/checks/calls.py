@@ -15,6 +15,7 @@ from unittest import mock
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 
 from linreg.checks.encoding import encode
@@ -54,20 +55,28 @@ def try_call(
     if isinstance(function, Remote):
         return function.try_call(args, kwargs)
     args, kwargs = [*map(copy.deepcopy, args)], copy.deepcopy(kwargs)
-    data = [a for a in (*args, *kwargs.values()) if not isinstance(a, np.random.Generator)]
-    before = encode(data)
+    changed = _watch([*args, *kwargs.values()])
     figures = set(plt.get_fignums())
     try:
         # Stock nbgrader scores a cell zero for anything on stderr, even a harmless warning.
         with warnings.catch_warnings(), contextlib.redirect_stderr(io.StringIO()), _no_showing():
             warnings.simplefilter("ignore")
             result = encode(function(*args, **kwargs))
-        return CallResult(result, changed_argument=encode(data) != before)
+        return CallResult(result, changed_argument=changed())
     except (Exception, SystemExit) as error:
         return _crash(function, error)
     finally:
         for number in set(plt.get_fignums()) - figures:
             plt.close(number)
+
+
+def _watch(arguments: Sequence[Any]) -> Callable[[], bool]:
+    """A test of whether any of these has changed since now. A Generator is meant to."""
+    # Comparing a wide table with its copy is much quicker than encoding it twice.
+    tables = [(a, a.copy()) for a in arguments if isinstance(a, pd.DataFrame)]
+    others = [a for a in arguments if not isinstance(a, pd.DataFrame | np.random.Generator)]
+    before = encode(others)
+    return lambda: encode(others) != before or not all(old.equals(now) for now, old in tables)
 
 
 @contextlib.contextmanager

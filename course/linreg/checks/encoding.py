@@ -79,7 +79,8 @@ def _column(column: pd.Series) -> Any:
     if values.dtype != object or pd.api.types.infer_dtype(column) not in ("string", "empty"):
         return encode(values)
     codes, levels = pd.factorize(values)
-    return ["text", column.dtype == object, encode(levels), encode(codes.astype(np.int32))]
+    codes = codes.astype(np.min_scalar_type(-len(levels) - 1))
+    return ["text", column.dtype == object, encode(levels), encode(codes)]
 
 
 def decode(data: Any) -> Any:
