@@ -142,13 +142,16 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
     hand_in("forger", forge, model="model = None")
     hand_in("partly", counter="class Counter:\n    up = lambda self, n: 1")
     hand_in("hangs", model="while True: pass")
-    hand_in("warns", counter=SOLUTIONS["counter"] + " + (__import__('warnings').warn('!') or 0)")
+    warns = " + (warnings.warn('!') or 0)\nimport warnings\nwarnings.simplefilter('always')"
+    hand_in("warns", counter=SOLUTIONS["counter"] + warns)
+    hand_in("logs", counter=SOLUTIONS["counter"] + " + (__import__('logging').error('!') or 0)")
     hand_in("spy", lambda cells: cells.append(new_code_cell("print(In)")))
     hand_in("lacks", model="import no_such_package\n" + SOLUTIONS["model"])
     cli("grade", "own")
     found = {student: sum(each.values()) for student, each in scores(course, "own").items()}
     full = dict.fromkeys(["right", "stripped", "warns", "spy"], 11)
-    assert found == full | {"forger": 8, "partly": 5, "hangs": 8, "lacks": 8}
+    assert found == full | {"forger": 8, "partly": 5, "hangs": 8, "lacks": 8, "logs": 4}
+    assert "printed to stderr" in read_record(course, "own", "logs").cause
     assert "no_such_package" in read_record(course, "own", "lacks").cause
     assert read_record(course, "own", "partly").cause == ""
     pages = {
@@ -158,8 +161,11 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
     assert not any(SECRET in page for page in pages.values())
 
     notebook = home_made_assignment()
-    del notebook.cells[4]  # the autotest, for which nbgrader itself runs the notebook
+    # This replaces the autotest, for which nbgrader itself runs the notebook.
+    notebook.cells[4] = check("noisy", 1, "import unittest\nunittest.main(argv=[''], exit=False)")
     nbformat.write(notebook, course.source / "own" / "own.ipynb")
     (course.source / "own" / "data" / "own.csv").write_text("x,y\n1,2\n2,5\n")
     assert "its own solution fails slope" in cli("grade", "own", status=1)
-    assert "Its own solution fails slope" in cli("build", "own", status=1)
+    refusal = cli("build", "own", status=1)
+    assert "Its own solution fails slope" in refusal
+    assert "fails noisy: text was printed to stderr" in refusal

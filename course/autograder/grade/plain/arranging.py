@@ -58,7 +58,8 @@ class Arranger:
             later = (i for i, cell in enumerate(placed) if (cell.position or 0) > position)
             placed.insert(next(later, len(placed)), self._restored(position))
         self._attach(placed)
-        return placed, [*missing]
+        # An answer without its metadata is still there, as a cell of the student's own.
+        return placed, [k for k, at in missing.items() if not utils.is_solution(self.cells[at])]
 
     def _attach(self, placed: list[Placed]) -> None:
         """An added cell belongs to the answer or task right above it, or else right below it."""

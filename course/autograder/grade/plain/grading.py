@@ -56,9 +56,9 @@ class PlainGrader:
             for cell, ran in zip(code, results, strict=True):
                 # A source may well have no solution to an exercise.
                 errors = [error for error in ran.errors if error.name != "NotImplementedError"]
-                if errors and is_grade(cell) and not is_solution(cell):
-                    name = arranger.source.prefix + grade_id(cell)
-                    failures[name] = f"{errors[0].name}: {errors[0].text}"
+                cause = f"{errors[0].name}: {errors[0].text}" if errors else _only_stderr(ran)
+                if cause and is_grade(cell) and not is_solution(cell):
+                    failures[arranger.source.prefix + grade_id(cell)] = cause
         return failures
 
     def read(self, folder: Path, record: Record) -> Work:
@@ -115,6 +115,8 @@ class PlainGrader:
                         lost, started = True, bool(own) or not exercise.stub
                         case = f"the test `{test.id.rpartition('/')[2]}`"
                         record.outcomes[test.id] = Outcome(case, "" if started else NOT_STARTED)
+                        if ran and (cause := _only_stderr(ran)):
+                            record.doubts.append(f"{test.id} failed only because {cause}")
             if lost:
                 met = (obstacle(e, cell.source) for cell, r in results.items() for e in r.errors)
                 record.doubts += [f"{name} lost points, and {cause}" for cause in met if cause]
@@ -162,6 +164,13 @@ def _digest(cells: list[Placed]) -> str:
     own = [cell for cell in cells if cell.own]
     words = " ".join(word for cell in own for word in cell.source.split())
     return digest(words, *(str(cell.attachments) for cell in own if cell.attachments))
+
+
+def _only_stderr(ran: Ran) -> str:
+    """Why a test that raised no error earns nothing, or "". Jupyter shows it as passed."""
+    if ran.errors or not any(output.get("name") == "stderr" for output in ran.outputs):
+        return ""
+    return "text was printed to stderr, for which nbgrader gives a test 0"
 
 
 def _test_score(points: float, ran: Ran) -> float | None:

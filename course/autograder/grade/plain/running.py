@@ -10,7 +10,8 @@ from autograder.grade.run.launchers import Launcher
 from autograder.settings import Grading
 
 # nbgrader gives no points to a test that writes to stderr, which a harmless warning would do.
-SILENCE_WARNINGS = "__import__('warnings').simplefilter('ignore')"
+# A filter would not do: packages add their own, and a test may need to catch a warning.
+SILENCE_WARNINGS = "__import__('warnings').showwarning = lambda *args, **kwargs: None"
 
 
 def run_cells(
