@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -89,7 +90,7 @@ class Kernel:
 
 def _ran(claimed: Any, figures: int) -> Ran:
     """Outputs in Jupyter's format, built afresh since student code can send anything."""
-    ran, room = Ran(), limits.OUTPUT_CHARACTERS
+    ran, counts, written = Ran(), Counter[str](), Counter[str]()
     for output in claimed if isinstance(claimed, list) else []:
         match output:
             case {"ename": str(name), "evalue": str(text), "line": int(line), "names": list(names)}:
@@ -97,11 +98,13 @@ def _ran(claimed: Any, figures: int) -> Ran:
                     error = Error(_valid(name, 100), _valid(text, 500), frozenset(map(str, names)))
                     ran.errors.append(error)
                     ran.outputs.append(_error_output(error, line))
-            case {"text": str(text)} if len(ran.outputs) < limits.OUTPUTS:
-                text = _valid(text, room)
+            case {"text": str(text)} if counts[kind := _kind(output)] < limits.OUTPUTS:
+                text = _valid(text, limits.OUTPUT_CHARACTERS - written[kind])
                 png = _png(output.get("png")) if figures > 0 else ""
-                room, figures = room - len(text), figures - bool(png)
-                ran.outputs.append(_output(output, text, png))
+                counts[kind] += 1
+                written[kind] += len(text)
+                figures -= bool(png)
+                ran.outputs.append(_output(kind, text, png))
     return ran
 
 
@@ -122,10 +125,16 @@ def _error_output(error: Error, line: int) -> Output:
     return {"output_type": "error", **details, "traceback": [f"{place}{error.name}: {error.text}"]}
 
 
-def _output(claimed: Output, text: str, png: str) -> Output:
+def _kind(claimed: Output) -> str:
     if claimed.get("name") in ("stdout", "stderr"):
-        return {"output_type": "stream", "name": claimed["name"], "text": text}
+        return claimed["name"]
+    return "execute_result" if claimed.get("output_type") == "execute_result" else "display_data"
+
+
+def _output(kind: str, text: str, png: str) -> Output:
+    if kind in ("stdout", "stderr"):
+        return {"output_type": "stream", "name": kind, "text": text}
     shown = {"data": {"text/plain": text} | ({"image/png": png} if png else {}), "metadata": {}}
-    if claimed.get("output_type") == "execute_result":
-        return {"output_type": "execute_result", "execution_count": None, **shown}
-    return {"output_type": "display_data", **shown}
+    if kind == "execute_result":
+        return {"output_type": kind, "execution_count": None, **shown}
+    return {"output_type": kind, **shown}

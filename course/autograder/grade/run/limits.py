@@ -12,8 +12,9 @@ OPEN_FILES = 32
 THREADS = 128
 STACK_MEGABYTES = 8  # of addresses that each thread reserves, and hardly uses
 REPLY_MEGABYTES = 32
-OUTPUT_CHARACTERS = 10_000  # kept of each cell's output
-OUTPUTS = 100  # kept of each cell, apart from errors
+# The next two hold for each kind of a cell's output, or prints could crowd out a test's score.
+OUTPUT_CHARACTERS = 10_000
+OUTPUTS = 100
 ERRORS = 50  # kept of each cell
 FIGURES = 10  # kept of a notebook's own cells
 

@@ -10,6 +10,7 @@ import pdb
 import re
 import sys
 import traceback
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from types import CodeType
@@ -106,7 +107,7 @@ class Shell(InteractiveShell):
         return {"outputs": self._outputs, "error": "MemoryError" * self._out_of_memory}
 
     def add_text(self, stream: str, text: str) -> None:
-        if not (text := self._cut(text)):
+        if not (text := self._cut(stream, text)):
             return
         if self._outputs and self._outputs[-1].get("name") == stream:
             self._outputs[-1]["text"] += text
@@ -114,23 +115,23 @@ class Shell(InteractiveShell):
             self._outputs.append({"output_type": "stream", "name": stream, "text": text})
 
     def add_data(self, kind: str, data: dict[str, Any]) -> None:
-        text, png = self._cut(str(data.get("text/plain", ""))), data.get("image/png")
+        text, png = self._cut(kind, str(data.get("text/plain", ""))), data.get("image/png")
         if isinstance(png, bytes):
             png = base64.b64encode(png).decode()
-        if (text or png) and len(self._outputs) < limits.OUTPUTS:
+        if (text or png) and (len(self._outputs) < limits.OUTPUTS or kind == "execute_result"):
             self._outputs.append({"output_type": kind, "text": text, "png": str(png or "")})
 
     def _begin(self, left_out: dict[str, str], carry_on: bool, figures: int) -> None:
         self._left_out, self._carry_on, self._figures = left_out, carry_on, figures
         self._outputs: list[dict[str, Any]] = []
-        self._room = limits.OUTPUT_CHARACTERS
+        self._written = Counter[str]()
         self._begun = 0
         self._statement: CodeType | None = None
         self._out_of_memory = False
 
-    def _cut(self, text: str) -> str:
-        kept = text[: self._room]
-        self._room -= len(kept)
+    def _cut(self, kind: str, text: str) -> str:
+        kept = text[: limits.OUTPUT_CHARACTERS - self._written[kind]]
+        self._written[kind] += len(kept)
         return kept
 
     def _add_error(self, name: str, text: str, line: int) -> None:
