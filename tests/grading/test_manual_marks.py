@@ -160,6 +160,15 @@ def test_an_exercise_that_a_student_never_had_gets_no_mark(course, cli):
     assert "NEEDS" not in cli("grade")
 
 
+def test_an_added_question_without_points_waits_for_nobody_who_never_had_it(course, cli):
+    hand_in(course, "early", solved(course.lesson(A), why_ones="For the intercept."))
+    with editing(course) as notebook:
+        answer = tiny.graded(new_markdown_cell("So."), "more", solution=True, grade=True, points=0)
+        notebook.cells += [new_markdown_cell("And what else?"), answer]
+    assert "NEEDS" not in cli("grade")
+    assert marks_of(course, "early").waiting == ["why_ones"]
+
+
 def test_a_copy_from_before_a_withdrawal_restores_the_mark(
     graded_course, lesson, cli, inline_grading
 ):

@@ -1,5 +1,6 @@
 """Assignments that know nothing of this course's checks, in the same course folder."""
 
+import contextlib
 import csv
 import shutil
 import subprocess
@@ -14,15 +15,19 @@ import tiny
 from autograder.course import Course
 from autograder.store.gradebook import reading
 from autograder.store.records import read_record
-from classwork import configure, nbgraders_gradebook
+from classwork import cell, configure, nbgraders_gradebook
 
 GUIDE = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
 SECRET = "8675309"
 
 
-def scores(course, assignment):
+def class_marks(course, assignment):
     with reading(course) as gradebook:
-        marks = gradebook.marks(assignment)
+        return gradebook.marks(assignment)
+
+
+def scores(course, assignment):
+    marks = class_marks(course, assignment)
     return {student: {k: m.auto for k, m in each.cells.items()} for student, each in marks.items()}
 
 
@@ -44,6 +49,21 @@ def test_the_user_guides_example_gets_stock_nbgraders_marks(course, cli, tmp_pat
     nbgrader_runs(stock, "autograde", "ps1")
     expected = scores(Course.open(stock), "ps1")
     assert expected["hacker"]["problem1/correct_squares"] == 1
+
+    # Marks that were given under stock nbgrader stand, unless the work has changed since.
+    with nbgraders_gradebook(Course.open(stock)) as gradebook:
+        for student in expected:
+            grade = gradebook.find_grade("part-a", "problem2", "ps1", student)
+            grade.manual_score, grade.needs_manual_grade = 1, False
+        gradebook.db.commit()
+    changed = nbformat.read(path := stock / "submitted/bitdiddle/ps1/problem2.ipynb", 4)
+    cell(changed, "part-a").source = "No idea."
+    nbformat.write(changed, path)
+    with contextlib.chdir(stock):
+        cli("grade")
+    taken_over = class_marks(Course.open(stock), "ps1")
+    asked = {student: "problem2/part-a" in each.waiting for student, each in taken_over.items()}
+    assert asked == {"hacker": False, "bitdiddle": True}
 
     add_the_guides_example(course.root)
     cli("build")
@@ -130,8 +150,8 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
         nbformat.write(notebook, course.submitted(student, "own") / name)
 
     def strip(cells):
-        for cell in cells:
-            cell.metadata = {}
+        for each in cells:
+            each.metadata = {}
 
     def forge(cells):
         cells[3].source = "pass"
@@ -141,6 +161,8 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
     hand_in("stripped", strip, name="own (1).ipynb")
     hand_in("forger", forge, model="model = None")
     hand_in("partly", counter="class Counter:\n    up = lambda self, n: 1")
+    chatter = "[print('.' * 99) or display(n) for _ in range(200)] and 1"
+    hand_in("chatty", counter=f"class Counter:\n    up = lambda self, n: {chatter}")
     hand_in("hangs", model="while True: pass")
     warns = " + (warnings.warn('!') or 0)\nimport warnings\nwarnings.simplefilter('always')"
     hand_in("warns", counter=SOLUTIONS["counter"] + warns)
@@ -150,6 +172,7 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
     cli("grade", "own")
     found = {student: sum(each.values()) for student, each in scores(course, "own").items()}
     full = dict.fromkeys(["right", "stripped", "warns", "spy"], 11)
+    assert found.pop("chatty") == found["partly"]
     assert found == full | {"forger": 8, "partly": 5, "hangs": 8, "lacks": 8, "logs": 4}
     assert "printed to stderr" in read_record(course, "own", "logs").cause
     assert "no_such_package" in read_record(course, "own", "lacks").cause

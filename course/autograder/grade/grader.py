@@ -107,9 +107,12 @@ class Grader:
 
 
 def _leave_open(record: Record, lesson: Lesson) -> None:
-    """Nobody gets 0 for an exercise that they were never given."""
+    """Nobody loses points for an exercise that they were never given."""
     for name in record.never_had:
-        record.scores |= dict.fromkeys(lesson.exercises[name].graded_cells)
+        exercise = lesson.exercises[name]
+        record.scores |= dict.fromkeys(exercise.graded_cells, None if exercise.points else 0)
+        if not exercise.points:
+            continue
         record.doubts.append(
             f"their release had no {name}: take it out of the source or give it 0 points, "
             "have them hand in the new release, or mark it by hand"

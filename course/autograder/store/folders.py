@@ -10,7 +10,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from nbgrader.utils import parse_utc
+import nbformat
+from nbgrader.utils import is_locked, parse_utc
 
 from autograder.course import Course
 from autograder.errors import NeedsPerson
@@ -142,12 +143,30 @@ def own_cells(course: Course, lesson: Lesson, student: str) -> list[dict[str, An
 
 
 def graded_digests(course: Course, lesson: Lesson, student: str) -> dict[str, Any]:
-    """The fields of a record that the graded notebook repeats, if it is there."""
-    with contextlib.suppress(OSError, ValueError, KeyError):
-        return json.loads(graded_paths(course, lesson, student)[0].read_bytes())["metadata"][
-            DIGESTS
-        ]
+    """The fields of a record that the graded notebooks vouch for, if they are there."""
+    folder = course.submitted(student, lesson.assignment)
+    paths = graded_paths(course, lesson, student)
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        graded = {path.name: json.loads(path.read_bytes()) for path in paths if path.exists()}
+        if digests := [*graded.values()][0]["metadata"].get(DIGESTS):
+            return digests
+        # Stock nbgrader's are copies of the submitted ones, with the locked cells put back.
+        submitted = {path.name: json.loads(file_content(path)) for path in work_files(folder)[0]}
+        if _unlocked(graded) == _unlocked(submitted):
+            return {"work": work_digest(folder)}
     return {}
+
+
+def _unlocked(notebooks: dict[str, Any]) -> dict[str, list[tuple[str, Any]]]:
+    """By each notebook's name, the text and pictures of the cells that a student may change."""
+    return {
+        name: [
+            ("".join(cell.source), cell.get("attachments") or {})
+            for cell in nbformat.from_dict(notebook).cells
+            if not is_locked(cell)
+        ]
+        for name, notebook in notebooks.items()
+    }
 
 
 def files_beside(course: Course, lesson: Lesson) -> dict[str, bytes]:

@@ -162,8 +162,9 @@ class PlainGrader:
 
 def _digest(cells: list[Placed]) -> str:
     own = [cell for cell in cells if cell.own]
-    words = " ".join(word for cell in own for word in cell.source.split())
-    return digest(words, *(str(cell.attachments) for cell in own if cell.attachments))
+    # In code, a change of indentation is a change of answer.
+    texts = (c.source.strip() if c.kind == "code" else " ".join(c.source.split()) for c in own)
+    return digest(" ".join(texts), *(str(cell.attachments) for cell in own if cell.attachments))
 
 
 def _only_stderr(ran: Ran) -> str:

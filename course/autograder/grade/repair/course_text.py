@@ -60,7 +60,7 @@ class CourseText:
             return any(defines.search(cell.source) for cell in cells)
 
         newer = self._lesson.exercises.keys() - self._in_every_release
-        added = (e for e in self._lesson.exercises.values() if e.name in newer and e.points)
+        added = (e for e in self._lesson.exercises.values() if e.name in newer)
         return [exercise.name for exercise in added if not is_present(exercise)]
 
     def _original(self, cell: Cell) -> str:
