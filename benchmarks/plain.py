@@ -11,6 +11,7 @@ from pathlib import Path
 import nbformat
 import nbgrader
 from classroom import new_course, student_id
+
 from grading import HEADER, compare
 
 GUIDE = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"

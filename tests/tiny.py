@@ -42,7 +42,7 @@ def checking_cell(grade_id, points, visible, case, *hidden):
 def notebook():
     cells = [
         new_markdown_cell("# A tiny lesson\n\n## 1. Predictions"),
-        graded(new_code_cell(SETUP), "setup", locked=True),
+        graded(new_code_cell(SETUP), "setup", grade=True, locked=True, points=0),
         new_code_cell("from math import fsum\n\ntwo = 2"),
         answer_cell(
             "predict", 'def predict(H, theta):\n    """Predictions."""', "return H @ theta"

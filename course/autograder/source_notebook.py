@@ -49,6 +49,11 @@ class SourceNotebook:
             step.header = step.header and str(self._root / step.header)
             step.footer = step.footer and str(self._root / step.footer)
             notebook, _ = step.preprocess(notebook, {})
+        else:
+            # Stock nbgrader takes a hidden block only in a test cell, but the setup is no test.
+            for setup in (cell for cell in notebook.cells if grade_id(cell) == SETUP):
+                setup.metadata.nbgrader.grade = False
+                setup.metadata.nbgrader.pop("points", None)
         self.whole: NotebookNode = ClearOutput().preprocess(notebook, {})[0]
         answers = [grade_id(cell) for cell in self.whole.cells if utils.is_solution(cell)]
         # The exercises that some cell waited for, and that the notebook no longer has.
