@@ -157,7 +157,11 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
         cells[3].source = "pass"
         del cells[6:]
 
+    def reload(cells):
+        cells[2:2] = [new_code_cell("table = None"), new_code_cell(cells[1].source)]
+
     hand_in("right")
+    hand_in("reloads", reload)
     hand_in("stripped", strip, name="own (1).ipynb")
     hand_in("forger", forge, model="model = None")
     hand_in("partly", counter="class Counter:\n    up = lambda self, n: 1")
@@ -171,7 +175,7 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
     hand_in("lacks", model="import no_such_package\n" + SOLUTIONS["model"])
     cli("grade", "own")
     found = {student: sum(each.values()) for student, each in scores(course, "own").items()}
-    full = dict.fromkeys(["right", "stripped", "warns", "spy"], 11)
+    full = dict.fromkeys(["right", "reloads", "stripped", "warns", "spy"], 11)
     assert found.pop("chatty") == found["partly"]
     assert found == full | {"forger": 8, "partly": 5, "hangs": 8, "lacks": 8, "logs": 4}
     assert "printed to stderr" in read_record(course, "own", "logs").cause
@@ -192,3 +196,24 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
     refusal = cli("build", "own", status=1)
     assert "Its own solution fails slope" in refusal
     assert "fails noisy: text was printed to stderr" in refusal
+
+
+def test_a_reworded_task_keeps_its_mark_in_a_notebook_without_metadata(course, cli, inline_grading):
+    (folder := course.source / "own").mkdir()
+    title = new_markdown_cell("# An essay")
+    task = tiny.graded(new_markdown_cell("Discuss it."), "task", task=True, locked=True, points=3)
+    nbformat.write(new_notebook(cells=[title, task]), folder / "own.ipynb")
+    work = new_notebook(cells=[title, *map(new_markdown_cell, [task.source, "It is so."])])
+    course.submitted("a", "own").mkdir(parents=True)
+    nbformat.write(work, path := course.submitted("a", "own") / "own.ipynb")
+    cli("grade", "own")
+    with nbgraders_gradebook(course) as gradebook:
+        grade = gradebook.find_grade("task", "own", "own", "a")
+        grade.manual_score, grade.needs_manual_grade = 2, False
+        gradebook.db.commit()
+    task.source = "Give your view."
+    nbformat.write(new_notebook(cells=[title, task]), folder / "own.ipynb")
+    work.metadata["saved"] = "again"
+    nbformat.write(work, path)
+    assert "NEEDS" not in cli("grade", "own")
+    assert class_marks(course, "own")["a"].score == 2

@@ -123,7 +123,7 @@ class MarkingRecord:
 class Releases:
     """What students may have been given of an assignment, by all of its releases so far."""
 
-    # The text of each Markdown cell, and the written answer that it asks for, if any.
+    # The text of each Markdown cell, and the written answer or task that it asks for, if any.
     texts: dict[str, str] = field(default_factory=dict)
     cells: list[str] | None = None  # the grade_ids that every one of them had
 

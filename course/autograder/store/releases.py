@@ -8,7 +8,7 @@ import itertools
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader.utils import is_solution
+from nbgrader.utils import is_solution, is_task
 
 from autograder.course import Course
 from autograder.lesson import Lesson
@@ -38,5 +38,6 @@ def _with(known: Releases, notebooks: dict[str, NotebookNode]) -> Releases:
         for cell, below in itertools.zip_longest(notebook.cells, notebook.cells[1:]):
             if cell.cell_type == "markdown" and not is_solution(cell):
                 asks = below and below.cell_type == "markdown" and is_solution(below)
-                texts[cell.source] = grade_id(below) if asks else texts.get(cell.source, "")
+                name = grade_id(cell) if is_task(cell) else grade_id(below) if asks else ""
+                texts[cell.source] = prefix + name if name else texts.get(cell.source, "")
     return Releases(texts, sorted(names if known.cells is None else names & {*known.cells}))

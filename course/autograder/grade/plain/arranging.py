@@ -49,10 +49,13 @@ class Arranger:
             if position is not None and position not in seen:
                 seen.add(position)
                 placed.append(self._known(cell, position))
-            elif cell.source.strip() and cell.source.strip() not in self._by_text:
+            elif (text := cell.source.strip()) and text not in self._by_text:
                 placed.append(
                     Placed(cell.kind, cell.source, cell.source, None, True, cell.attachments)
                 )
+            elif text and cell.kind == "code" and not self._is_stub(text):
+                # A copy of the course's code runs again, as when it reloads the data.
+                placed.append(Placed("code", cell.source, cell.source))
         missing = {name: at for name, at in self._by_grade_id.items() if at not in seen}
         for position in missing.values():
             later = (i for i, cell in enumerate(placed) if (cell.position or 0) > position)
@@ -60,6 +63,9 @@ class Arranger:
         self._attach(placed)
         # An answer without its metadata is still there, as a cell of the student's own.
         return placed, [k for k, at in missing.items() if not utils.is_solution(self.cells[at])]
+
+    def _is_stub(self, text: str) -> bool:
+        return any(utils.is_solution(self.cells[at]) for at in self._by_text[text])
 
     def _attach(self, placed: list[Placed]) -> None:
         """An added cell belongs to the answer or task right above it, or else right below it."""
