@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection, QuadMesh
 from numpy.typing import NDArray
 
@@ -28,7 +29,8 @@ class Plot:
     def has_line_at(self, height: float) -> bool:
         """Whether a level line is drawn at this height, by `axhline`, `hlines` or `plot`."""
         # The ends of an `axhline` are worked out from the screen, with some rounding.
-        slack = 1e-9 * np.nanmax(np.abs(self.points[:, 1]), initial=abs(height)) or 1e-9
+        sizes = np.abs(self.points[:, 1])
+        slack = 1e-9 * sizes.max(where=np.isfinite(sizes), initial=abs(height)) or 1e-9
         return any(
             np.ptp(x) > 0 and np.allclose(y, height, rtol=0, atol=slack)
             for x, y in map(np.transpose, self.lines)
@@ -50,14 +52,22 @@ def describe(ax: Axes) -> Plot:
         title=ax.get_title() or ax.get_title("left"),
         x_label=ax.get_xlabel(),
         y_label=ax.get_ylabel(),
-        x_ticks=[label.get_text() for label in ax.get_xticklabels()],
-        y_ticks=[label.get_text() for label in ax.get_yticklabels()],
+        x_ticks=_tick_labels(ax.xaxis),
+        y_ticks=_tick_labels(ax.yaxis),
         texts=[(*text.get_position(), text.get_text()) for text in ax.texts],
         grid=grid,
         colour_limits=limits,
         points=_points(ax),
         lines=_lines(ax),
     )
+
+
+def _tick_labels(axis: Axis) -> list[str]:
+    """From the formatter, since making a tick for each label is slow."""
+    first = axis.get_major_ticks(1)[0]
+    if not (first.label1.get_visible() or first.label2.get_visible()):
+        return []
+    return [*map(str, axis.get_major_formatter().format_ticks([*axis.get_majorticklocs()]))]
 
 
 def _points(ax: Axes) -> NDArray[Any]:

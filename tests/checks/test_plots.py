@@ -59,3 +59,21 @@ def test_plots_are_told_apart_by_their_dots_and_not_by_how_they_were_drawn():
     assert scattered == sketch(seen(lambda ax: ax.plot(X[::-1], Y[::-1], "x")))
     assert scattered != sketch(seen(lambda ax: ax.scatter(X, -Y)))
     assert scattered != sketch(seen(DOTS["scatter"], ZERO_LINES["axhline"]))
+
+
+TICKS = {
+    "automatic": lambda ax: ax.plot(1e4 * X, Y),
+    "logarithmic": lambda ax: ax.semilogx(X, Y),
+    "categories": lambda ax: ax.bar(["a", "b", "c"], Y),
+    "numbers as names": lambda ax: ax.set_xticks(X, [7, 8, 9]),
+    "along the top": lambda ax: ax.matshow(np.eye(3)),
+    "heatmap": lambda ax: sns.heatmap(np.eye(3), xticklabels=[*"abc"], ax=ax),
+    "hidden": lambda ax: ax.tick_params(labelbottom=False),
+    "none": lambda ax: ax.set_xticks([]),
+}
+
+
+@pytest.mark.parametrize("draw", TICKS.values(), ids=TICKS)
+def test_tick_labels_are_those_that_matplotlib_shows(draw):
+    draw(ax := Figure().subplots())
+    assert decode(encode(ax)).x_ticks == [label.get_text() for label in ax.get_xticklabels()]

@@ -24,6 +24,8 @@ PRELOADED = [
     "scipy.optimize",
     "scipy.stats",
     "seaborn",
+    "sklearn.compose",
+    "sklearn.impute",
     "sklearn.linear_model",
     "sklearn.metrics",
     "sklearn.model_selection",

@@ -37,8 +37,7 @@ class Session:
         self._own = [step for step in submission.steps if step.is_own]
         self._place = 0
         self._hung: set[str] = set()
-        self._memory: Memory = {}
-        self._memory_of: tuple[str, ...] = ()  # the function, and those that it borrowed
+        self._memories: dict[tuple[str, ...], Memory] = {}  # by a function and those it borrowed
         # By exercise: each way in which a call of its function has raised or been stopped.
         self.crashes: dict[str, set[Error]] = {name: set() for name in lesson.exercises}
         self.undefined: set[str] = set()  # the exercises that had no answer when last asked for
@@ -69,7 +68,7 @@ class Session:
 
     def go_to(self, place: int, afresh: bool = False) -> None:
         """The next answers are those in force after this many steps."""
-        self._place, self._memory_of = place, ()
+        self._place, self._memories = place, {}
         if afresh:
             self._tested.close()
 
@@ -86,9 +85,8 @@ class Session:
                 raise Undefined(f"`{name}` is not defined.", "Its cell fails before defining it.")
             raise Undefined(f"`{name}` has no answer.", f"It needs your answer to `{name}`.")
         if self._lesson.exercises[name].kind == "function":
-            if self._memory_of != (name, *borrow):
-                self._memory_of, self._memory = (name, *borrow), {}
-            return Proxy(name, functools.partial(self._request, name, "call"), self._memory)
+            memory = self._memories.setdefault((name, *borrow), {})
+            return Proxy(name, functools.partial(self._request, name, "call"), memory)
         try:
             return decode(reply["value"])
         except Exception as error:
