@@ -405,8 +405,6 @@ def holdout_scores(train, test, features, target):
 
 @wrong("The fit saw the test rows as well as the training rows. That is leakage.")
 def holdout_scores(train, test, features, target):
-    from sklearn.linear_model import LinearRegression
-
     both = pd.concat([train, test])
     fit = LinearRegression().fit(both[features], both[target])
     error = np.mean((test[target] - fit.predict(test[features])) ** 2)
@@ -415,8 +413,6 @@ def holdout_scores(train, test, features, target):
 
 @wrong("The weights come from the notebook's whole table, test rows included. Fit to `train`.")
 def holdout_scores(train, test, features, target):
-    from sklearn.linear_model import LinearRegression
-
     whole = capstone.tracts()
     fit = LinearRegression().fit(whole[features], whole[target])
     error = np.mean((test[target] - fit.predict(test[features])) ** 2)
@@ -435,8 +431,6 @@ def holdout_scores(train, test, features, target):
 
 @wrong("The test rows are standardised by their own statistics. Use the training rows' for both.")
 def holdout_scores(train, test, features, target):
-    from sklearn.linear_model import LinearRegression
-
     known, asked = ((t - t.mean()) / t.std() for t in (train[features], test[features]))
     y_hat = LinearRegression().fit(known, train[target]).predict(asked)
     error = np.mean((test[target] - y_hat) ** 2)
@@ -445,8 +439,6 @@ def holdout_scores(train, test, features, target):
 
 @wrong("The RMSE divides by the number of training rows. Its m counts the test rows.")
 def holdout_scores(train, test, features, target):
-    from sklearn.linear_model import LinearRegression
-
     fit = LinearRegression().fit(train[features], train[target])
     rss = np.sum((test[target] - fit.predict(test[features])) ** 2)
     return (rss / len(train)) ** 0.5, fit.score(test[features], test[target])
@@ -461,8 +453,6 @@ def holdout_scores(train, test, features, target):
 
 @wrong("The first score is the MSE. Its square root, the RMSE, is in the target's own unit.")
 def holdout_scores(train, test, features, target):
-    from sklearn.linear_model import LinearRegression
-
     fit = LinearRegression().fit(train[features], train[target])
     error = np.mean((test[target] - fit.predict(test[features])) ** 2)
     return error, 1 - error / np.var(test[target])
@@ -470,8 +460,6 @@ def holdout_scores(train, test, features, target):
 
 @wrong("TSS is measured from the training rows' mean. Here it uses the test rows' own mean.")
 def holdout_scores(train, test, features, target):
-    from sklearn.linear_model import LinearRegression
-
     fit = LinearRegression().fit(train[features], train[target])
     error = np.mean((test[target] - fit.predict(test[features])) ** 2)
     return error**0.5, 1 - error / np.mean((test[target] - train[target].mean()) ** 2)
@@ -479,8 +467,6 @@ def holdout_scores(train, test, features, target):
 
 @wrong("R² is slightly high: a pandas variance divides by m − 1, while the MSE divides by m.")
 def holdout_scores(train, test, features, target):
-    from sklearn.linear_model import LinearRegression
-
     fit = LinearRegression().fit(train[features], train[target])
     error = np.mean((test[target] - fit.predict(test[features])) ** 2)
     return error**0.5, 1 - error / test[target].var()
@@ -488,8 +474,6 @@ def holdout_scores(train, test, features, target):
 
 @wrong("That is a squared correlation, which equals R² only on a fit's own training rows.")
 def holdout_scores(train, test, features, target):
-    from sklearn.linear_model import LinearRegression
-
     y_hat = LinearRegression().fit(train[features], train[target]).predict(test[features])
     return np.mean((test[target] - y_hat) ** 2) ** 0.5, np.corrcoef(test[target], y_hat)[0, 1] ** 2
 
@@ -505,8 +489,6 @@ def holdout_scores(train, test, features, target):
 
 @wrong("R² is cut off at 0. On unseen rows it can be negative, and that is worth knowing.")
 def holdout_scores(train, test, features, target):
-    from sklearn.linear_model import LinearRegression
-
     fit = LinearRegression().fit(train[features], train[target])
     error = np.mean((test[target] - fit.predict(test[features])) ** 2)
     return error**0.5, max(0, 1 - error / np.var(test[target]))
@@ -514,8 +496,6 @@ def holdout_scores(train, test, features, target):
 
 @wrong("The two scores are the wrong way round: the RMSE comes first.")
 def holdout_scores(train, test, features, target):
-    from sklearn.linear_model import LinearRegression
-
     fit = LinearRegression().fit(train[features], train[target])
     error = np.mean((test[target] - fit.predict(test[features])) ** 2)
     return 1 - error / np.var(test[target]), error**0.5
@@ -596,7 +576,7 @@ def new_town_rmse(df, features, target, town):
     return np.mean((df[target] - H @ np.linalg.lstsq(H, df[target])[0]) ** 2) ** 0.5
 
 
-@wrong("That is the mean of the towns' RMSEs, in which a tiny town counts as much as a large one.")
+@wrong("That is the mean of the towns' RMSEs. It suits folds of equal size, which towns are not.")
 def new_town_rmse(df, features, target, town):
     H, y = np.c_[np.ones(len(df)), df[features]], df[target].to_numpy()
     masks = [(df[town] == name).to_numpy() for name in set(df[town])]
@@ -656,16 +636,12 @@ def predict_prices(train, test):
 
 @wrong("The model has only RM and LSTAT. It needs plain DIS and PTRATIO to follow the secret.")
 def predict_prices(train, test):
-    from sklearn.linear_model import LinearRegression
-
     chosen = ["RM", "LSTAT"]
     return LinearRegression().fit(train[chosen], train["MEDV"]).predict(test[chosen])
 
 
 @wrong("The predictions are clipped at 50, but the secret moves the cap. Leave them unclipped.")
 def predict_prices(train, test):
-    from sklearn.linear_model import LinearRegression
-
     return np.minimum(LinearRegression().fit(train[test.columns], train["MEDV"]).predict(test), 50)
 
 
@@ -679,30 +655,22 @@ def predict_prices(train, test):
 
 @wrong("The test rows are standardised by their own statistics. Use the training rows' for both.")
 def predict_prices(train, test):
-    from sklearn.linear_model import LinearRegression
-
     known, asked = ((t - t.mean()) / t.std() for t in (train[test.columns], test))
     return LinearRegression().fit(known, train["MEDV"]).predict(asked)
 
 
 @wrong("The predictions are in the order of the row labels. Keep the order of `test` itself.")
 def predict_prices(train, test):
-    from sklearn.linear_model import LinearRegression
-
     return LinearRegression().fit(train[test.columns], train["MEDV"]).predict(test.sort_index())
 
 
 @wrong("That is a column, shape (m, 1). Selecting MEDV with double brackets gives a table.")
 def predict_prices(train, test):
-    from sklearn.linear_model import LinearRegression
-
     return LinearRegression().fit(train[test.columns], train[["MEDV"]]).predict(test)
 
 
 @wrong("The new columns are added to the caller's own tables. Work on copies.")
 def predict_prices(train, test):
-    from sklearn.linear_model import LinearRegression
-
     for table in (train, test):
         table["log_LSTAT"] = np.log(table["LSTAT"])
     return LinearRegression().fit(train[test.columns], train["MEDV"]).predict(test)
@@ -715,16 +683,12 @@ def predict_prices(train, test):
 
 @wrong("The weights come from the whole file, test rows included. Fit them to `train`.")
 def predict_prices(train, test):
-    from sklearn.linear_model import LinearRegression
-
     whole = capstone.tracts()
     return LinearRegression().fit(whole[test.columns], whole["MEDV"]).predict(test)
 
 
 @wrong("The predictions follow the file's own prices. Learn from `train` alone.")
 def predict_prices(train, test):
-    from sklearn.linear_model import LinearRegression
-
     known, asked = (t[test.columns].merge(capstone.tracts(), how="left") for t in (train, test))
     fit = LinearRegression().fit(known, train["MEDV"])
     return fit.predict(asked) + 3 * fit.coef_[-1]
@@ -741,8 +705,6 @@ def predict_prices(train, test):
 
 @wrong("Your columns differ so much in size that part of the fit is dropped. Standardise them.")
 def predict_prices(train, test):
-    from sklearn.linear_model import LinearRegression
-
     def columns(t):
         curves = np.c_[np.log(t.LSTAT), t.RM**2, np.log(t.DIS), t.TAX**2]
         return np.c_[t[test.columns], curves, t.RM * t.TAX, t.LSTAT * t.TAX]
@@ -752,15 +714,11 @@ def predict_prices(train, test):
 
 @wrong("The model has only the plain features, which reach band 1. Add columns that bend.")
 def predict_prices(train, test):
-    from sklearn.linear_model import LinearRegression
-
     return LinearRegression().fit(train[test.columns], train["MEDV"]).predict(test)
 
 
 @wrong("The model has only the three curves, which reach band 2. Try products.")
 def predict_prices(train, test):
-    from sklearn.linear_model import LinearRegression
-
     def columns(t):
         return np.c_[t[test.columns], np.log(t["LSTAT"]), t["RM"] ** 2, np.log(t["DIS"])]
 
@@ -779,8 +737,6 @@ def predict_prices(train, test):
 
 @right("the curves and one pair of products")
 def predict_prices(train, test):
-    from sklearn.linear_model import LinearRegression
-
     def columns(t):
         curves = t[test.columns].assign(a=np.log(t.LSTAT), b=t.RM**2, c=np.log(t.DIS))
         return curves.assign(d=t.RM * t.TAX, e=t.LSTAT * t.TAX)
@@ -790,8 +746,6 @@ def predict_prices(train, test):
 
 @right("other products, returning a Series")
 def predict_prices(train, test):
-    from sklearn.linear_model import LinearRegression
-
     def columns(t):
         curves = np.c_[np.log(t.LSTAT), t.RM**2, np.log(t.DIS)]
         return np.c_[t[test.columns], curves, t.RM * t.RAD, t.RM * t.PTRATIO, t.LSTAT * t.RAD]

@@ -24,6 +24,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from autograder.grade.judge.lesson_tests import LessonTests
 from autograder.hidden import SEED_VARIABLE
 from autograder.lesson import Lesson
+from autograder.settings import Grading
 from linreg import capstone, datasets
 from linreg.checks.failures import Failure
 from linreg.explorers import housing as explorer
@@ -79,11 +80,21 @@ def twenty_errors(inputs, model=None, rows=404):
     return -cross_val_score(model or LinearRegression(), inputs, PRICE, cv=cut, scoring=scoring)
 
 
-def new_town_error(inputs):
+def new_town_errors(inputs, model=None):
+    """The RMSE with whole towns held out: of all tracts, of the crowd, and of the others."""
     guesses = cross_val_predict(
-        LinearRegression(), inputs, PRICE, groups=TOWN, cv=LeaveOneGroupOut()
+        model or LinearRegression(), inputs, PRICE, groups=TOWN, cv=LeaveOneGroupOut()
     )
-    return np.mean((PRICE - guesses) ** 2) ** 0.5
+    squares = (PRICE - guesses) ** 2
+    return np.sqrt([squares.mean(), squares[CROWD].mean(), squares[~CROWD].mean()])
+
+
+@pytest.fixture
+def panels(monkeypatch):
+    """A function that draws a figure of the lesson and returns its Axes."""
+    monkeypatch.setattr(plt, "show", lambda: None)
+    yield lambda draw, *arguments: draw(*arguments) or plt.gcf().axes
+    plt.close()
 
 
 @pytest.fixture(scope="module")
@@ -129,15 +140,22 @@ def test_rad_changes_sign():
     LESSON.exercise("q_sign").states(*(f"{fit.coef_[0]:.2f}" for fit in fits))
 
 
-def test_three_models_on_random_splits_and_in_new_towns():
+def test_three_models_on_random_splits_and_in_new_towns(panels):
     tables = FILE[["RM", "LSTAT"]].to_numpy(), plain(FILE), curves(FILE)
     two, twelve, curved = map(twenty_errors, tables)
-    by_town = [*map(new_town_error, tables)]
+    by_town, crowd, others = errors = np.transpose([*map(new_town_errors, tables)])
     many, few = (explorer.scores(names, 30) for names in (FEATURES, ["RM", "LSTAT"]))
     scores = two.mean(), twelve.mean(), curved.mean(), curved.min(), curved.max(), many[1], few[1]
-    sizes = 80, 20, len(FEATURES), len(FEATURES) - 2, 30, TOWN.nunique()
-    LESSON.section(5).states(*(f"{score:.1f}" for score in (*scores, *by_town)), *sizes)
-    LESSON.exercise("new_town_rmse").states(TOWN.value_counts().max())
+    sizes = 80, 20, len(FEATURES), len(FEATURES) - 2, 30, TOWN.nunique(), TOWN.nunique() - 1
+    LESSON.section(5).states(
+        *(f"{score:.1f}" for score in (*scores, *by_town[:2])), *sizes, CROWD.sum()
+    )
+    assert TOWN[CROWD].nunique() == 1 and TOWN.value_counts().max() == CROWD.sum()
+    assert crowd[0] < crowd[1] and others[0] > others[1]
+    beyond = FILE[CROWD] > FILE[~CROWD].max()
+    assert beyond.RAD.all() and beyond.CRIM.mean() > 0.75
+    drawn = panels(figures.new_towns, FILE, {"two": ["RM", "LSTAT"], "twelve": FEATURES})
+    assert np.allclose([[bar.get_width() for bar in ax.patches] for ax in drawn], errors[:, :2])
     assert explorer.scores(FEATURES, 404)[1] == pytest.approx(twelve.mean())
     assert many[0] < few[0] and by_town[1] > PRICE.std()
     assert capstone.error_in_new_towns(least_squares(curves)) == pytest.approx(by_town[2])
@@ -163,13 +181,28 @@ def test_residuals_slopes_and_the_trap():
     assert straight.idxmin() == curved.idxmin() and curved.min() < straight.min()
     slopes = (dollars(np.polyfit(FILE.RM[rows], PRICE[rows], 1)[0]) for rows in (CROWD, ~CROWD))
     largest = f"{round(FILE.TAX.max() ** 2, -5):,.0f}"
-    LESSON.section(6).states(50, FILE.RM[curved.idxmin()], CROWD.sum(), *slopes, 1.9, largest)
+    LESSON.section(6).states(50, FILE.RM[curved.idxmin()], *slopes, 1.9, largest)
     tables = curves(FILE), np.c_[curves(FILE), FILE.TAX**2]
     before, after = (LinearRegression().fit(table, PRICE).score(table, PRICE) for table in tables)
     assert after < before
 
 
-def test_ridge_helps_with_every_product(monkeypatch):
+def test_the_pictured_slopes_reach_band_3_only_together(panels):
+    def error(*names, z):
+        def columns(table):
+            return np.c_[curves(table), table[[*names]].mul(table[z], axis=0)]
+
+        return capstone.score(least_squares(columns), np.random.default_rng(0))
+
+    assert error("RM", z="TAX") > error(z="TAX") - 0.05
+    assert max(error("RM", "LSTAT", z=z) for z in ("TAX", "RAD")) < capstone.BANDS[2] - 0.15
+    fits = (LinearRegression().fit(FILE[["RM", "LSTAT"]][g], PRICE[g]) for g in (~CROWD, CROWD))
+    others, crowd = (fit.coef_[1] for fit in fits)
+    drawn = [np.polyfit(*line.get_data(), 1)[0] for line in panels(figures.interaction)[1].lines]
+    assert drawn == pytest.approx([others, crowd]) and crowd < 5 * others < 0
+
+
+def test_ridge_helps_with_every_product(panels):
     expand = StandardScaler(), PolynomialFeatures(include_bias=False), StandardScaler()
     free, ridge, free_on_few, ridge_on_few = errors = [
         twenty_errors(plain(FILE), make_pipeline(*expand, fit), rows).mean()
@@ -178,12 +211,11 @@ def test_ridge_helps_with_every_product(monkeypatch):
     ]
     columns = make_pipeline(*expand).fit_transform(plain(FILE)).shape[1]
     scores = (f"{error:.1f}" for error in (free, ridge, ridge_on_few))
-    LESSON.section(8).states(*scores, 12, columns - 12, columns, 404, 120, "3.2")
+    by_town, _, elsewhere = new_town_errors(plain(FILE), make_pipeline(*expand, Ridge(10)))
+    assert elsewhere < 5
+    LESSON.section(8).states(*scores, f"{by_town:.0f}", 12, columns - 12, columns, 404, 120, "3.2")
     assert free_on_few > PRICE.std()
-    monkeypatch.setattr(plt, "show", lambda: None)
-    figures.every_product()
-    drawn = [bar.get_width() for ax in plt.gcf().axes for bar in ax.patches]
-    plt.close()
+    drawn = [bar.get_width() for ax in panels(figures.every_product) for bar in ax.patches]
     assert drawn == pytest.approx(errors, abs=0.01)
 
 
@@ -198,7 +230,8 @@ def capstone_points(examiner, model):
 
 
 def test_the_text_the_estimate_and_the_tests_share_their_bands():
-    LESSON.exercise("predict_prices").states(*capstone.BANDS, 80, 20, 50, 12, CROWD.sum())
+    seconds = f"{Grading().seconds_per_call:.0f}"
+    LESSON.exercise("predict_prices").states(*capstone.BANDS, 80, 20, 50, 12, seconds)
     LESSON.section(7).states(capstone.CLOSE, len(FILE))
     for band, limit in enumerate(capstone.BANDS, 1):
         assert f"< {limit}\n" in LESSON.source(f"test-predict_prices-band{band}")

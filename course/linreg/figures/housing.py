@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from numpy.polynomial import Polynomial
 
+from linreg import datasets
 from linreg.capstone import BANDS, FEATURES, fair_error, tracts
 from linreg.checks.failures import Failure
 from linreg.checks.notices import Notice, Status, show
@@ -28,8 +29,13 @@ RMSE_LABEL = "Validation RMSE (thousands of dollars)"
 POINTER = {"arrowstyle": "->", "color": INK}
 
 
-def _signed(value: float) -> str:
-    return f"{value:.2f}".replace("-", "−")
+def _signed(value: float, decimals: int = 2) -> str:
+    return f"{value:.{decimals}f}".replace("-", "−")
+
+
+def _crowd() -> pd.Series:
+    """Whether each tract is among the 132 that share one RAD and one TAX."""
+    return tracts()["RAD"] == 24
 
 
 def _dots(ax: Axes, x: pd.Series, y: pd.Series) -> None:
@@ -93,7 +99,7 @@ def overlaps() -> None:
         ax.set(xlabel=LABELS[x], ylabel=LABELS[y])
         ax.set_title(f"{x} and {y}: correlation {_signed(table[x].corr(table[y]))}")
         ax.margins(0.1)
-    crowd = f"{(table['RAD'] == 24).sum()} tracts\non one spot"
+    crowd = f"{_crowd().sum()} tracts\non one spot"
     axes[1].annotate(crowd, (23, 620), (19, 440), arrowprops=POINTER, ha="center")
     plt.show()
 
@@ -135,25 +141,61 @@ def split_scores(scores: Mapping[str, Sequence[float]]) -> None:
 
 
 def misleading(table: pd.DataFrame) -> None:
-    """y against b, and then the same with what a foretells taken out of both."""
-    a, b, y = (table[name].astype(float) for name in "aby")
-    rest_of_b, rest_of_y = (column - Polynomial.fit(a, column, 1)(a) for column in (b, y))
-    panels = [
-        ("Alone", b, y, "b", "y"),
-        ("Beside a", rest_of_b, rest_of_y, "b, less its line on a", "y, less its line on a"),
-    ]
-    _, axes = plt.subplots(1, 2, figsize=(8.5, 3.2), layout="constrained")
-    for ax, (title, across, up, x_label, y_label) in zip(axes, panels, strict=True):
-        ax.scatter(across, up, s=10, alpha=0.45, linewidths=0)
-        ax.set(xlabel=x_label, ylabel=y_label)
-        ax.set_title(f"{title}: correlation {_signed(across.corr(up))}")
+    """y against b, and against its predictions without b and with it."""
+    from sklearn.linear_model import LinearRegression
+
+    y = table["y"].astype(float)
+    panels = [(table["b"], "b", f"b and y: correlation {_signed(y.corr(table['b']))}")]
+    for inputs in table[["a"]], table[["a", "b"]]:
+        fit, names = LinearRegression().fit(inputs, y), " and ".join(inputs)
+        title = f"Fit on {names}: R² {fit.score(inputs, y):.2f}"
+        panels.append((fit.predict(inputs), f"y as predicted from {names}", title))
+    _, axes = plt.subplots(1, 3, figsize=(8.5, 2.9), sharey=True, layout="constrained")
+    for ax, (across, label, title) in zip(axes, panels, strict=True):
+        ax.scatter(across, y, s=10, alpha=0.45, linewidths=0)
+        ax.set(xlabel=label, title=title)
+    axes[0].set_ylabel("y")
+    plt.show()
+
+
+def new_towns(table: pd.DataFrame, models: Mapping[str, list[str]]) -> None:
+    """Each model's RMSE with whole towns held out: in all, in the crowd, and elsewhere."""
+    from sklearn.linear_model import LinearRegression
+    from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
+
+    price, town, crowd = table["MEDV"], datasets.towns(), _crowd()
+    folds = [*LeaveOneGroupOut().split(table, groups=town)]
+    squares = pd.DataFrame()
+    for name, columns in models.items():
+        guesses = cross_val_predict(LinearRegression(), table[columns].to_numpy(), price, cv=folds)
+        squares[name] = (price - guesses) ** 2
+    panels = {
+        f"All {len(folds)} towns": squares,
+        f"The crowd of {crowd.sum()} tracts": squares[crowd],
+        f"The other {len(folds) - 1} towns": squares[~crowd],
+    }
+    figure, axes = plt.subplots(
+        1, 3, figsize=(8.5, 2.1), sharex=True, sharey=True, layout="constrained"
+    )
+    for ax, (title, part) in zip(axes, panels.items(), strict=True):
+        ax.bar_label(ax.barh(list(models), part.mean() ** 0.5), fmt="%.1f", padding=3)
+        ax.margins(x=0.2)
+        ax.set_title(title)
+    axes[0].invert_yaxis()
+    figure.supxlabel("RMSE in a town that the fit has not seen (thousands of dollars)", size=10)
     plt.show()
 
 
 def diagnostics(actual: pd.Series, predicted: Mapping[str, Sequence[float]]) -> None:
     """For each model, a column: actual against predicted prices, and the residuals below."""
     figure, axes = plt.subplots(
-        2, len(predicted), figsize=(8.5, 6.4), sharex=True, sharey="row", layout="constrained"
+        2,
+        len(predicted),
+        figsize=(8.5, 7.4),
+        height_ratios=(1, 1.8),
+        sharex=True,
+        sharey="row",
+        layout="constrained",
     )
     for (top, bottom), (name, values) in zip(axes.T, predicted.items(), strict=True):
         guess = pd.Series(values, index=actual.index)
@@ -162,12 +204,12 @@ def diagnostics(actual: pd.Series, predicted: Mapping[str, Sequence[float]]) -> 
         top.plot([0, CAP], [0, CAP], "--", color=INK, linewidth=1, label="perfect prediction")
         top.set_title(name)
         _dots(bottom, guess, miss)
-        bottom.axhline(0, linestyle="--", color=INK, linewidth=1)
+        bottom.axhline(0, linestyle="--", color=GREY, linewidth=1)
         tenths = pd.qcut(guess, 10, labels=False)
         trend = guess.groupby(tenths).mean(), miss.groupby(tenths).mean()
-        (line,) = bottom.plot(*trend, "s-", color=ORANGE, markeredgecolor=INK, linewidth=2)
+        (line,) = bottom.plot(*trend, "o-", color=INK, markerfacecolor=ORANGE, markersize=5)
         bottom.set_xlabel("Predicted MEDV (thousands of dollars)")
-    axes[0, 0].set_ylabel("Actual MEDV (thousands of dollars)")
+    axes[0, 0].set_ylabel("Actual MEDV\n(thousands of dollars)")
     axes[1, 0].set_ylabel("Residual (thousands of dollars)")
     marks, names = axes[0, 0].get_legend_handles_labels()
     names.append("mean residual of each tenth of the tracts")
@@ -176,23 +218,29 @@ def diagnostics(actual: pd.Series, predicted: Mapping[str, Sequence[float]]) -> 
 
 
 def interaction() -> None:
-    """Price against rooms, for the crowd of tracts with one RAD and TAX and for the rest."""
-    table = tracts()
-    crowd = table["RAD"] == 24
+    """The slopes of RM and of LSTAT, for the crowd of tracts and for the rest."""
+    table, crowd = tracts(), _crowd()
     groups = [
         (table[~crowd], "other tracts", BLUE, "o", "-"),
-        (table[crowd], "tracts with TAX 666", RED, "x", "--"),
+        (table[crowd], "the crowd, with TAX 666", RED, "x", "--"),
     ]
-    _, ax = plt.subplots(figsize=(7, 4), layout="constrained")
+    _, (left, right) = plt.subplots(1, 2, figsize=(8.5, 4), sharey=True, layout="constrained")
     for group, name, colour, marker, dashes in groups:
-        rooms, price = group["RM"], group["MEDV"]
-        ax.scatter(rooms, price, s=12, color=colour, marker=marker, alpha=0.55, linewidths=0.8)
-        line = Polynomial.fit(rooms, price, 1)
-        label = f"{len(group)} {name}: slope {line.deriv()(0):.1f}"
-        ax.plot(*line.linspace(2), dashes, color=colour, linewidth=2.5, label=label)
-    ax.set(xlabel=LABELS["RM"], ylabel=LABELS["MEDV"], ylim=(0, 64))
-    ax.set_title("One feature, two slopes")
-    ax.legend(loc="upper center", ncols=2)
+        rooms, status, price = group["RM"], group["LSTAT"], group["MEDV"]
+        both = np.column_stack([np.ones(len(group)), rooms, status])
+        per_room = np.linalg.lstsq(both, price, rcond=None)[0][1]
+        at_six_rooms = price - per_room * (rooms - 6)
+        for ax, x, y in (left, rooms, price), (right, status, at_six_rooms):
+            ax.scatter(x, y, s=10, color=colour, marker=marker, alpha=0.55, linewidths=0.9)
+            line = Polynomial.fit(x, y, 1)
+            label = f"{name}: slope {_signed(line.deriv()(0), 1)}"
+            ax.plot(*line.linspace(2), dashes, color=colour, linewidth=2.5, label=label)
+    left.set(xlabel=LABELS["RM"], ylabel=LABELS["MEDV"], ylim=(-3, 66))
+    left.set_title("One feature, two slopes")
+    left.legend(loc="upper left")
+    right.set(xlabel=LABELS["LSTAT"], ylabel="MEDV, adjusted to six rooms")
+    right.set_title("LSTAT, with RM held fixed")
+    right.legend(loc="upper right")
     plt.show()
 
 
