@@ -93,6 +93,15 @@ def encode_table(train, table):
     return pd.get_dummies(centred).reindex(columns=pd.get_dummies(train).columns, fill_value=0)
 
 
+@wrong("A column that is constant in `train` seems to be divided by its spread, which is zero.")
+def encode_table(train, table):
+    numbers = train.select_dtypes("number")
+    scaled = (table[numbers.columns].fillna(numbers.mean()) - numbers.mean()) / numbers.std()
+    return pd.get_dummies(table.assign(**scaled)).reindex(
+        columns=pd.get_dummies(train).columns, fill_value=0
+    )
+
+
 @right("pandas, returning a frame that mixes types")
 def encode_table(train, table):
     filled = table.fillna(train.mean(numeric_only=True))
@@ -374,11 +383,6 @@ equivalent(
     "Beside an intercept, the opposite columns give the same fits.",
 )
 equivalent("encode_table", "known.median -> known.mean", "The mean is a typical value too.")
-equivalent(
-    "encode_table",
-    "known.dropna().unique() -> known.dropna()",
-    "Repeated columns give the same fits.",
-)
 equivalent("encode_table", "known.dropna() -> known", "That only adds a column of zeros.")
 equivalent(
     "predict_sales", "train['area'] < 4000 -> train['area'] <= 4000", "No house is near that size."

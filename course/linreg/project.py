@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from linreg import datasets
 from linreg.checks.failures import Failure
@@ -19,6 +20,8 @@ SAMPLE_SIZE = 1500
 HUGE = 4000  # square feet
 BANDS = (0.22, 0.17, 0.14)  # RMSE of log price in 2010
 HARDER = 0.015  # by so much does that RMSE usually exceed the one in 2009
+LEAST_COVERAGE = 0.84
+WIDTHS = (100_000, 70_000)  # the intervals' bands: mean width in dollars
 WORST_MISS = 0.5  # uncapped, two odd sales of 2010 would decide the band
 
 
@@ -60,6 +63,12 @@ def _sample(student_id: str) -> pd.DataFrame:
     return sales.iloc[np.sort(drawn)].reset_index(drop=True)
 
 
+def log_rmse(actual: ArrayLike, predicted: ArrayLike) -> float:
+    """The score of the bands: the RMSE of the log residuals, each clipped to ±WORST_MISS."""
+    ratios = np.asarray(actual, float) / np.maximum(np.asarray(predicted, float), 1)
+    return float(np.sqrt(np.mean(np.log(ratios).clip(-WORST_MISS, WORST_MISS) ** 2)))
+
+
 class Year(NamedTuple):
     """One year's sales, to be predicted from the earlier ones."""
 
@@ -72,8 +81,7 @@ class Year(NamedTuple):
         return np.maximum(predicted(model, self.train, self.test), 1)
 
     def log_rmse(self, model: Model) -> float:
-        misses = np.log(self.prices / self.predictions(model)).clip(-WORST_MISS, WORST_MISS)
-        return float(np.sqrt(np.square(misses).mean()))
+        return log_rmse(self.prices, self.predictions(model))
 
     def intervals(self, model: Model) -> Array:
         return intervals(model, self.train, self.test)

@@ -16,10 +16,14 @@ from linreg.predictions import FEW_ROWS, Array, Model, rows_stand_alone
 
 Function = Callable[..., Any]
 WIDEST = 250_000  # dollars: wider than an interval that ignores the house
+NOT_FINITE = (
+    "Any numeric column can have gaps to fill. If you standardise, a column that is constant in "
+    "`train` has no spread to divide by."
+)
 
 
 def homes(rng: np.random.Generator, levels: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A small training table, and four new rows. The last two have a new level and a new gap."""
+    """A small table of one year, and four new rows. The last two have new values and a new gap."""
     m = 6 * len(levels)
     train = pd.DataFrame(
         {
@@ -28,12 +32,14 @@ def homes(rng: np.random.Generator, levels: Sequence[str]) -> tuple[pd.DataFrame
             "fence": rng.permutation(np.resize(np.array(["wood", "wire", np.nan], object), m)),
             "frontage": np.where(np.arange(m) % 5, rng.uniform(40, 90, m).round(), np.nan),
             "rooms": rng.integers(3, 9, m),
+            "year": 2006,
         },
         index=rng.permutation(m),
     )
     train = datasets.with_plain_text(train)
     new = train.dropna().iloc[:4].copy()
     new.loc[new.index[2], "street"], new.loc[new.index[3], "area"] = "Newly Built", np.nan
+    new.loc[new.index[2], "year"] = 2007
     return train, new
 
 
@@ -74,7 +80,7 @@ def _numbers(encode: Function, train: pd.DataFrame, table: pd.DataFrame) -> Arra
         detail = f"You gave {quote(result)}; expected numbers, with {len(table)} rows."
         raise Failure(detail, "Return a dense table of numbers, with a row for each in `table`.")
     if not np.isfinite(values).all():
-        raise Failure("Your table still holds NaN.", "Any numeric column can have gaps to fill.")
+        raise Failure("Your table holds NaN or infinity.", NOT_FINITE)
     return np.column_stack([np.ones(len(values)), values])
 
 
@@ -102,6 +108,12 @@ def _small_year() -> project.Year:
     return project.Year(whole.train[::3], test, whole.prices[::16])
 
 
+@functools.cache
+def _last_rows() -> project.Year:
+    year = _small_year()
+    return project.Year(year.train, year.test[-FEW_ROWS:], year.prices[-FEW_ROWS:])
+
+
 def check_prices(model: Model) -> None:
     year = _small_year()
     predictions = year.predictions(model)
@@ -111,7 +123,7 @@ def check_prices(model: Model) -> None:
     if miss > 0.9 * baseline:
         detail = f"Your typical log miss is {miss:.2f}; one price for all misses by {baseline:.2f}."
         fail(Failure(detail, "Use the features, and return dollars, in the order of `test`."))
-    rows_stand_alone(year._replace(test=year.test[-FEW_ROWS:]).predictions(model), predictions)
+    rows_stand_alone(_last_rows().predictions(model), predictions)
 
 
 def check_intervals(model: Model) -> None:
@@ -121,4 +133,4 @@ def check_intervals(model: Model) -> None:
     if coverage < 0.5 or width > WIDEST:
         detail = f"Your intervals hold {coverage:.0%} of the prices, and are {width:,.0f} wide."
         fail(Failure(detail, "Aim to hold 90% of the prices, in dollars, and no more."))
-    rows_stand_alone(year._replace(test=year.test[-FEW_ROWS:]).intervals(model), ends)
+    rows_stand_alone(_last_rows().intervals(model), ends)

@@ -3,6 +3,7 @@
 import itertools
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,10 +16,12 @@ from autograder.course import Course
 from autograder.grade.batch import grade
 from autograder.grade.judge.lesson_tests import LessonTests
 from autograder.grade.run.launchers import obstacle_to_confinement
+from autograder.settings import Grading
 from linreg import datasets, project
 from linreg.checks.failures import Failure
 from linreg.explorers import project as explorer
 from linreg.explorers import render
+from linreg.figures import project as figures
 
 ROOT = Path(__file__).parents[2]
 ASSIGNMENT = "07-project"
@@ -73,17 +76,50 @@ def test_the_numbers_of_the_audit():
 
 def test_the_text_the_rehearsal_and_the_tests_share_their_limits(year_2010):
     baselines = (f"{year_2010.log_rmse(model):.2f}" for model in (one_price, by_area))
+    seconds = f"{Grading().seconds_per_call:.0f}"
     bands = [f"{limit:.2f}" for limit in project.BANDS]
     LESSON.exercise("predict_sales").states(
-        *bands, *baselines, f"{len(SALES):,}", 2010, project.WORST_MISS
+        *bands,
+        *baselines,
+        f"{len(SALES):,}",
+        2010,
+        project.WORST_MISS,
+        -project.WORST_MISS,
+        seconds,
     )
     for band, limit in enumerate(bands, 1):
         assert f"< {limit}\n" in LESSON.source(f"test-predict_sales-band{band}")
-    LESSON.exercise("predict_intervals").states(90, 84, 2010, "100,000", "70,000")
-    for band, width in enumerate(("100_000", "70_000"), 1):
-        assert f">= 0.84 and width < {width}\n" in LESSON.source(
-            f"test-predict_intervals-band{band}"
-        )
+    widths = (f"{width:,}" for width in project.WIDTHS)
+    LESSON.exercise("predict_intervals").states(90, f"{project.LEAST_COVERAGE:.0%}", 2010, *widths)
+    for band, width in enumerate(project.WIDTHS, 1):
+        rule = f">= {project.LEAST_COVERAGE} and width < {width:_}\n"
+        assert rule in LESSON.source(f"test-predict_intervals-band{band}")
+
+
+def test_the_supplied_scorer_clips_and_pairs_prices_by_position():
+    actual, predicted = pd.Series([100, 100, 100]), pd.Series([100, 1e6, -5], index=[2, 1, 0])
+    assert project.log_rmse(actual, predicted) == pytest.approx((2 * 0.5**2 / 3) ** 0.5)
+
+
+def test_the_early_splits_meet_the_huge_houses():
+    LESSON.exercise("forward_splits").states(2010)
+    assert {*HUGE["Yr.Sold"]} == {2007, 2008}
+
+
+@pytest.mark.parametrize(("factor", "bands", "slow"), [(1.1, 0, 0), (1.7, 0, 60), (None, 1, 60)])
+def test_the_interval_rehearsal_names_the_band_and_a_slow_call(
+    monkeypatch, capsys, factor, bands, slow
+):
+    def intervals(train, test):
+        if factor:
+            return by_area(train, test) / factor, by_area(train, test) * factor
+        return project.rehearsal().prices + [[-40_000], [40_000]]
+
+    monkeypatch.setattr(plt, "show", plt.close)
+    monkeypatch.setattr(figures, "SLOW", slow)
+    figures.rehearse_intervals(lambda train, test: tuple(intervals(train, test)))
+    said = capsys.readouterr().out
+    assert f"{bands} of the 2 bands" in said and ("seconds" in said) == (slow == 0)
 
 
 def test_the_rehearsal_foretells_the_band(tests, year_2010):

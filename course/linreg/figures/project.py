@@ -1,5 +1,9 @@
 """The pictures of notebook 7."""
 
+import contextlib
+import time
+from collections.abc import Iterator
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -11,6 +15,7 @@ from linreg.figures import BLUE, GREEN, GREY, INK, ORANGE, RED, thousands
 from linreg.predictions import Model
 
 PRICE = "Price (dollars)"
+SLOW = 10  # seconds: a third of the limit, since grading has more rows and another machine
 
 
 def timeline() -> None:
@@ -39,10 +44,10 @@ def gaps(sales: pd.DataFrame) -> None:
 def scales(sales: pd.DataFrame) -> None:
     """The histogram of the prices, and of their logarithms."""
     _, (left, right) = plt.subplots(1, 2, figsize=(8.5, 3), layout="constrained")
-    left.hist(sales["price"], 40, edgecolor="white")
+    left.hist(sales["price"], 40, edgecolor="white", linewidth=0.3)
     left.set(xlabel=PRICE, ylabel="Sales", title="Dollars", xticks=range(0, 800_000, 200_000))
     left.xaxis.set_major_formatter(thousands())
-    right.hist(np.log(sales["price"]), 40, edgecolor="white")
+    right.hist(np.log(sales["price"]), 40, edgecolor="white", linewidth=0.3)
     right.set(xlabel="Natural logarithm of the price", title="Log dollars")
     plt.show()
 
@@ -60,10 +65,19 @@ def by_area(sales: pd.DataFrame) -> None:
     plt.show()
 
 
+@contextlib.contextmanager
+def _timed() -> Iterator[None]:
+    began = time.perf_counter()
+    yield
+    if (seconds := time.perf_counter() - began) > SLOW:
+        print(f"That call took {seconds:.0f} seconds. Grading may stop it: make it quicker.")
+
+
 def estimate_band(model: Model) -> None:
     """Rehearse the grading of the prices on 2009, and show the result among the bands."""
     try:
-        error = project.rehearsal().log_rmse(model)
+        with _timed():
+            error = project.rehearsal().log_rmse(model)
     except Failure as failure:
         show(Notice(Status.WRONG, (str(failure),)))
         return
@@ -90,12 +104,16 @@ def rehearse_intervals(model: Model) -> None:
     """Rehearse the grading of the intervals on 2009, and show which prices they miss."""
     year = project.rehearsal()
     try:
-        ends = year.intervals(model)
+        with _timed():
+            ends = year.intervals(model)
     except Failure as failure:
         show(Notice(Status.WRONG, (str(failure),)))
         return
     covered, width = year.covered(ends), np.diff(ends).mean()
     print(f"In 2009: coverage {covered.mean():.0%}, mean width {round(width, -2):,.0f} dollars.")
+    covers = covered.mean() >= project.LEAST_COVERAGE
+    reached = sum(covers and width < limit for limit in project.WIDTHS)
+    print(f"The same in 2010 would reach {reached} of the {len(project.WIDTHS)} bands.")
     order = np.argsort(ends.mean(axis=1))
     ends, prices, covered = ends[order], year.prices[order], covered[order]
     places, held = np.arange(len(order)), covered == 1
@@ -105,7 +123,7 @@ def rehearse_intervals(model: Model) -> None:
     left.fill_between(places, *ends.T, color=BLUE, alpha=0.25, linewidth=0, label="your interval")
     left.scatter(places[held], prices[held], s=5, color=BLUE, linewidths=0, label="price inside")
     left.scatter(places[~held], prices[~held], s=14, color=RED, marker="x", label="price outside")
-    left.set(xlabel="Sales of 2009, from the lowest interval to the highest", ylabel=PRICE)
+    left.set(xlabel="Sales of 2009, in order of predicted price", ylabel=PRICE)
     left.yaxis.set_major_formatter(thousands())
     left.legend(loc="upper left")
     left.set_title("Which prices escape?")
@@ -113,6 +131,6 @@ def rehearse_intervals(model: Model) -> None:
     bars = right.bar(["cheap", "middle", "dear"], thirds, color=BLUE)
     right.bar_label(bars, fmt="%.0f", label_type="center", color="white")
     right.axhline(90, color=INK, linestyle="--", linewidth=1)
-    right.set(xlabel="Third, by interval", ylabel="Coverage (percent)", ylim=(0, 100))
+    right.set(xlabel="Predicted price, in thirds", ylabel="Coverage (percent)", ylim=(0, 100))
     right.set_title("Is it 90% for all?")
     plt.show()
