@@ -130,6 +130,7 @@ def test_brackets_in_the_path_stop_only_nbgraders_searches(graded_course, cli, m
 def test_a_question_mark_makes_no_gradebook_outside(graded_course, cli, monkeypatch):
     root = moved(graded_course, "why%20not? 2027", monkeypatch)
     nbgrader("db", "student", "add", "absent", status=0)
+    nbgrader("export", status=0)
     assert "Missing (1): absent" in cli("status")
     Path("nbgrader_config.py").write_text("")  # Earlier courses do not set db_url.
     assert "rename the folder" in cli("build", status=1)

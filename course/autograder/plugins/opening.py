@@ -24,7 +24,10 @@ def check_running_command() -> None:
     if not (Application.initialized() and isinstance(app := Application.instance(), NbGrader)):
         return
     try:
-        course = open_course(app.config, CourseDirectory(config=app.config))
+        # `nbgrader export` gets here while it loads the settings, before it has kept any.
+        config = read_settings(Path.cwd())
+        config.merge(app.config)
+        course = open_course(config, CourseDirectory(config=config))
     except UserError as error:
         app.fail("%s", error)
     searches = any(word in app.name for word in ("generate", "autograde", "release-feedback"))
