@@ -27,16 +27,13 @@ HEADER = (
 
 def stock_course(course: Course, assignment: str, students: list[str], folder: Path) -> Course:
     shutil.copytree(course.source / assignment, folder / "source" / assignment)
-    # Its only setting, without which it refuses the hidden imports of the setup cell.
-    (folder / "nbgrader_config.py").write_text("c.ClearHiddenTests.enforce_metadata = False")
+    for file in course.source.glob(f"{assignment}.*"):  # A test may read a secret file.
+        shutil.copy(file, folder / "source")
+    (folder / "nbgrader_config.py").touch()
     stock = Course.open(folder)
     timed(folder, "nbgrader", "generate_assignment", assignment)
     for student in students:
         shutil.copytree(course.submitted(student, assignment), stock.submitted(student, assignment))
-        # A test may read a file that lies beside the assignment's folder.
-        (beside := stock.autograded(student, assignment).parent).mkdir(parents=True)
-        for file in course.source.glob(f"{assignment}.*"):
-            shutil.copy(file, beside)
     return stock
 
 

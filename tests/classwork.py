@@ -9,7 +9,7 @@ from nbgrader.api import Gradebook
 
 import tiny
 from autograder.author.made_up import filled_in, model_answers
-from autograder.lesson import grade_id
+from autograder.source_notebook import grade_id
 from autograder.store.gradebook import reading
 from autograder.store.records import read_record
 

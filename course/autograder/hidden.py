@@ -77,3 +77,10 @@ def text_file(name: str, text: str) -> Iterator[Path]:
         path = Path(folder, name)
         path.write_text(text, encoding="utf-8")
         yield path
+
+
+def secret_file(name: str) -> Path:
+    """A file that lies beside the banks in `source/`, and so is in no release."""
+    # Stock nbgrader runs a test deep in `autograded/`, and this package in the source's folder.
+    places = Path.cwd().parent, *(folder / "source" for folder in Path.cwd().parents)
+    return next((place / name for place in places if (place / name).is_file()), places[0] / name)

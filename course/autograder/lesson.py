@@ -14,11 +14,10 @@ from traitlets.config import Config
 
 from autograder.dropping import supplied_code
 from autograder.errors import UserError
-from autograder.exercises import Exercise, Test, read_exercises
+from autograder.exercises import Exercise, read_exercises
 from autograder.files import digest
 from autograder.source_notebook import HIDDEN_BLOCK, SETUP, SourceNotebook, cell_prefix, grade_id
 
-__all__ = ["SETUP", "Exercise", "Lesson", "Test", "grade_id"]
 USES_CHECKS = re.compile(rb"\blab\.(check|expect|call)\(|@hidden\(")
 
 

@@ -5,6 +5,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Collection
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -106,7 +107,7 @@ def rehearsal() -> Year:
     return last_year(datasets.ames())
 
 
-def sealed_year(path: str) -> Year:
+def sealed_year(path: Path) -> Year:
     """The sales in the instructor's file at `path`, from all the sales that students have."""
     earlier = datasets.ames()
     # Without the types, a text column with nothing but gaps would be read as numbers.

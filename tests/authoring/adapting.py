@@ -6,7 +6,7 @@ import nbformat
 from nbformat.v4 import new_code_cell
 
 from autograder.author.made_up import model_answers
-from autograder.lesson import grade_id
+from autograder.source_notebook import grade_id
 
 
 def drop(course, assignment, name, supply=False):

@@ -10,7 +10,7 @@ import pytest
 import linreg
 import tiny
 from autograder.author.made_up import model_answers
-from autograder.lesson import grade_id
+from autograder.source_notebook import grade_id
 from classwork import FULL, add, contents, editing, hand_in_files, marks_of, record_of
 
 NAME = f"{tiny.ASSIGNMENT}-standalone.ipynb"

@@ -13,7 +13,7 @@ from jupyter_client.manager import start_new_kernel
 
 from autograder.author.made_up import hand_in
 from autograder.grade.batch import grade
-from autograder.lesson import grade_id
+from autograder.source_notebook import grade_id
 from autograder.store.records import read_record
 from classwork import solved
 

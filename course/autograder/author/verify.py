@@ -10,9 +10,10 @@ from autograder.author.solvable import current_data, missing_names, stalled_cell
 from autograder.bank import Bank, read_bank
 from autograder.course import Course
 from autograder.errors import UserError
+from autograder.exercises import Exercise
 from autograder.grade.judge.lesson_tests import LessonTests, variable
 from autograder.hidden import SEED_VARIABLE
-from autograder.lesson import Exercise, Lesson
+from autograder.lesson import Lesson
 from linreg.checks.causes.reasoning import likely_cause
 from linreg.checks.diagnosis import diagnose
 from linreg.checks.visible import VISIBLE

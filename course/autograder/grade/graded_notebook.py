@@ -12,12 +12,13 @@ from typing import Any
 
 from nbgrader.utils import is_grade, is_solution
 
+from autograder.exercises import Exercise
 from autograder.grade.judge.verdicts import Verdict
 from autograder.grade.repair.rebuild import Submission
-from autograder.lesson import Exercise, Lesson, grade_id
+from autograder.lesson import Lesson
 from autograder.pages.allowance import Allowance
 from autograder.pages.markup import SECONDS, safe_html
-from autograder.source_notebook import SourceNotebook
+from autograder.source_notebook import SourceNotebook, grade_id
 from autograder.store.folders import DIGESTS, WORK
 from autograder.store.records import Record
 

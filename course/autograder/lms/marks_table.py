@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from autograder.lesson import Exercise, Lesson
+from autograder.exercises import Exercise
+from autograder.lesson import Lesson
 from autograder.store.marks import Marks, Person
 from autograder.store.standing import Standing, State
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from autograder.course import Course
 from autograder.errors import UserError
+from autograder.exercises import Exercise
 from autograder.files import digest
-from autograder.lesson import Exercise
 from autograder.marking.questions import Rubric, Ticks, read_rubric, written_exercises
 from autograder.marking.similarity import similar_first
 from autograder.marking.work import answer_text, recorded_cells, shown_answer

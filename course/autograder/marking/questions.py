@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from autograder.exercises import Exercise
 from autograder.files import digest
-from autograder.lesson import Exercise, Lesson
+from autograder.lesson import Lesson
 
 Ticks = Mapping[str, float]  # by rubric line: the part of it that was earned, up to 1
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from autograder.course import Course
 from autograder.errors import UserError
+from autograder.exercises import Exercise
 from autograder.files import digest
-from autograder.lesson import Exercise, Lesson
+from autograder.lesson import Lesson
 from autograder.marking.questions import related_code
 from autograder.pages.allowance import Allowance
 from autograder.pages.markup import SECONDS, code_html

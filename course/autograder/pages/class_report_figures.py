@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from autograder.lesson import Exercise, Lesson
+from autograder.exercises import Exercise
+from autograder.lesson import Lesson
 from autograder.pages.feedback_items import Item
 from autograder.store.marks import Marks
 from autograder.store.records import Record

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from autograder.lesson import Exercise
+from autograder.exercises import Exercise
 from autograder.store.marks import Mark, Marks
 from autograder.store.records import NOT_STARTED, Outcome, Record
 

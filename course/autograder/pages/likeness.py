@@ -13,8 +13,9 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from autograder.bank import read_bank
+from autograder.exercises import Exercise
 from autograder.files import digest
-from autograder.lesson import Exercise, Lesson
+from autograder.lesson import Lesson
 from autograder.pages.markup import safe_html
 from autograder.store.folders import WORK
 

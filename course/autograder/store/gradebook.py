@@ -19,8 +19,8 @@ from sqlalchemy.orm import Session
 from autograder import hooks
 from autograder.course import Course
 from autograder.errors import UserError
-from autograder.lesson import Lesson, grade_id
-from autograder.source_notebook import SourceNotebook, cell_prefix
+from autograder.lesson import Lesson
+from autograder.source_notebook import SourceNotebook, cell_prefix, grade_id
 from autograder.store.backups import back_up
 from autograder.store.marks import Mark, Marks, Person, rescaled
 from autograder.store.records import ClassList, read_class_list, write_class_list

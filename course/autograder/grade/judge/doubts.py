@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
+from autograder.exercises import Exercise
 from autograder.grade.judge.verdicts import Verdict
 from autograder.grade.repair.code import analyse
 from autograder.grade.repair.rebuild import Submission
 from autograder.grade.repair.skipping import Step
 from autograder.grade.run.obstacles import obstacle
 from autograder.grade.run.session import Session
-from autograder.lesson import Exercise, Lesson
+from autograder.lesson import Lesson
 from linreg.checks.sources import definition, digest
 from linreg.checks.visible import VISIBLE
 

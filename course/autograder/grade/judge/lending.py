@@ -4,9 +4,10 @@ Student code can read whatever enters its process, so no process is ever sent th
 exercise that it has yet to be tested on.
 """
 
+from autograder.exercises import Exercise
 from autograder.grade.repair.code import analyse
 from autograder.grade.repair.rebuild import Submission
-from autograder.lesson import Exercise, Lesson
+from autograder.lesson import Lesson
 
 
 class Lender:

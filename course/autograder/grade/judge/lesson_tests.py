@@ -10,8 +10,9 @@ from typing import Any
 
 from autograder.bank import Bank
 from autograder.errors import GraderFault, NeedsPerson, UserError
+from autograder.exercises import Exercise, Test
 from autograder.grade.repair.code import analyse
-from autograder.lesson import Exercise, Lesson, Test
+from autograder.lesson import Lesson
 from linreg.checks.diagnosis import Symptom, symptom
 from linreg.checks.expectations import CHANGED, NO_RETURN
 from linreg.checks.failures import Failure

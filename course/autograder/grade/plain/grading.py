@@ -10,6 +10,7 @@ from nbgrader.utils import determine_grade, is_grade, is_solution, is_task
 
 from autograder.course import Course
 from autograder.errors import NeedsPerson
+from autograder.exercises import Exercise
 from autograder.files import digest
 from autograder.grade.finding import doubts_of_origin, may_hold_work, submitted_files
 from autograder.grade.graded_notebook import NotebookCell
@@ -22,8 +23,9 @@ from autograder.grade.run import limits
 from autograder.grade.run.kernel import Ran
 from autograder.grade.run.launchers import Launcher
 from autograder.grade.run.obstacles import obstacle
-from autograder.lesson import Exercise, Lesson, grade_id
+from autograder.lesson import Lesson
 from autograder.settings import Grading
+from autograder.source_notebook import grade_id
 from autograder.store.folders import file_content, files_beside
 from autograder.store.records import NOT_STARTED, Outcome, Record, read_releases
 

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from autograder.exercises import Exercise
 from autograder.grade.repair.reading import Cell
-from autograder.lesson import Exercise, Lesson
+from autograder.lesson import Lesson
 from autograder.store.records import Releases
 
 START = 30  # A line is looked up by this many characters, since a student may have added to it.

@@ -4,9 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from autograder.exercises import Exercise
 from autograder.grade.repair.code import analyse, seems_to_define
 from autograder.grade.repair.reading import Cell
-from autograder.lesson import Exercise, Lesson, grade_id
+from autograder.lesson import Lesson
+from autograder.source_notebook import grade_id
 
 LONGEST_REVIVED = 20_000  # characters of a text cell that may turn out to be code
 

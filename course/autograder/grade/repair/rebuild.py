@@ -9,13 +9,15 @@ from dataclasses import dataclass, field
 from nbgrader.utils import is_solution
 
 from autograder.errors import NeedsPerson
+from autograder.exercises import Exercise
 from autograder.grade.repair.code import Names, analyse
 from autograder.grade.repair.matching import Matcher, Piece
 from autograder.grade.repair.reading import Cell
 from autograder.grade.repair.saved import PassedCheck
 from autograder.grade.repair.skipping import Step, needed
 from autograder.grade.repair.written import split_written
-from autograder.lesson import Exercise, Lesson, grade_id
+from autograder.lesson import Lesson
+from autograder.source_notebook import grade_id
 
 SHELL_LINE = re.compile(r"(^|=)[ \t]*(!|%pip|%conda)", re.MULTILINE)
 
