@@ -65,7 +65,7 @@ def read_exercises(source: SourceNotebook, plain: bool) -> list[Exercise]:
     for position, (cell, released) in enumerate(zip(cells, source.released.cells, strict=True)):
         name, is_task = grade_id(cell), utils.is_task(cell)
         points = float(cell.metadata.get("nbgrader", {}).get("points", 0))
-        is_test = utils.is_grade(cell) and not utils.is_solution(cell) and not is_task
+        is_test = source.is_graded(cell) and not utils.is_solution(cell) and not is_task
         if cell.cell_type == "markdown" and not utils.is_solution(cell):
             section = [section, *re.findall(r"^## +(.+)", released.source, re.MULTILINE)][-1]
             question = released.source

@@ -49,16 +49,15 @@ class SourceNotebook:
             step.header = step.header and str(self._root / step.header)
             step.footer = step.footer and str(self._root / step.footer)
             notebook, _ = step.preprocess(notebook, {})
-        else:
-            # Stock nbgrader takes a hidden block only in a test cell, but the setup is no test.
-            for setup in (cell for cell in notebook.cells if grade_id(cell) == SETUP):
-                setup.metadata.nbgrader.grade = False
-                setup.metadata.nbgrader.pop("points", None)
         self.whole: NotebookNode = ClearOutput().preprocess(notebook, {})[0]
         answers = [grade_id(cell) for cell in self.whole.cells if utils.is_solution(cell)]
         # The exercises that some cell waited for, and that the notebook no longer has.
         self.dropped = [] if plain else leave_out_dropped(self.whole.cells, answers)
         self.released = self.without_secrets(self.whole)
+
+    def is_graded(self, cell: NotebookNode) -> bool:
+        """A lesson's setup is typed as a test only for stock nbgrader to take its hidden block."""
+        return utils.is_grade(cell) and (self._plain or grade_id(cell) != SETUP)
 
     def without_secrets(self, notebook: NotebookNode) -> NotebookNode:
         notebook = copy.deepcopy(notebook)

@@ -10,8 +10,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from nbgrader.utils import is_grade, is_solution
-
 from autograder.exercises import Exercise
 from autograder.grade.judge.verdicts import Verdict
 from autograder.grade.repair.rebuild import Submission
@@ -61,11 +59,12 @@ def lesson_cells(
         cells += _answer(exercise, source[exercise.position].metadata, submission, allowance)
     added = _added_cells(submission, allowance) if submission else {}
     coded = {exercise.position: exercise for exercise in lesson.coded}
+    tests = {test.id for exercise in lesson.coded for test in exercise.tests}
     cells += added.get(-1, [])
     for position, cell in enumerate(source):
         if position in coded:
             cells += _answer(coded[position], cell.metadata, submission, allowance)
-        elif is_grade(cell) and not is_solution(cell):
+        elif grade_id(cell) in tests:
             outputs = [_report(verdicts[name])] if (name := grade_id(cell)) in verdicts else []
             cells.append(new_cell(cell.cell_type, cell.source, cell.metadata, outputs))
         cells += added.get(position, [])

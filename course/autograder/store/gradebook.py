@@ -411,7 +411,7 @@ def _cell_rows(source: SourceNotebook) -> Iterator[CellRow]:
         cell = released if utils.is_solution(whole) else whole
         if not (name := grade_id(cell)):
             continue
-        if utils.is_grade(cell) or utils.is_task(cell):
+        if source.is_graded(cell) or utils.is_task(cell):
             kind = api.TaskCell if utils.is_task(cell) else api.GradeCell
             points = float(cell.metadata.nbgrader.points)
             yield kind, name, {"max_score": points, "cell_type": cell.cell_type}
