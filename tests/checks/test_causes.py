@@ -1,148 +1,274 @@
-"""The causes that a visible check finds, with no bank to look in."""
+"""The causes that need no second run, and so reach feedback too."""
+
+import re
 
 import numpy as np
 import pytest
-from exercises import EXERCISES, A, B, cell, examples, message
+from exercises import GAP, HALVING, HALVINGS, INPUTS, A, Exercise
+from matplotlib.figure import Figure
+from sklearn.linear_model import LinearRegression
+from sklearn.preprocessing import OneHotEncoder
 
-from linreg.checks import visible
-from linreg.checks.calls import CallResult, Remote
-from linreg.checks.causes import explaining
-from linreg.checks.causes.reasoning import HEDGE, likely_cause
+from linreg.checks import compare, errors
+from linreg.checks.calls import CallResult, Remote, try_call
+from linreg.checks.causes import numbers
+from linreg.checks.causes.reasoning import HEDGE, HINT, likely_cause
 from linreg.checks.diagnosis import symptom
-from linreg.checks.failures import Failure, trial
-
-LOOP = "path = [x]; for _ in range(steps):; "
+from linreg.checks.expectations import CHANGED
+from linreg.checks.failures import Failure
 
 
 @pytest.fixture(autouse=True)
 def notebook(monkeypatch):
     monkeypatch.delenv("NBGRADER_EXECUTION", raising=False)
-    monkeypatch.setattr(explaining, "SECONDS", 5)  # so that a slow machine finds the same
 
 
-def failure_of(name, function):
-    with pytest.raises(Failure) as caught, trial(visible.VISIBLE, keep_going=True):
-        examples(name, function)
-    return caught.value
-
-
-def defined(name, body):
-    exec(cell(name, body), namespace := {"np": np})
-    return namespace[name]
-
-
-# The check confirms these by mending the code, or by watching it run.
-BY_EXPERIMENT = [
-    ("gap", "return np.sum((a - b) ** 2)", "a sum where a mean belongs. Look at `np.sum("),
-    ("gap", "return np.mean(a - b ** 2)", "Brackets are missing"),
-    ("gap", "return np.mean(a - b) ** 2", "wrong order"),
-    ("gap", "d = a + b; return np.mean(d * d)", "A sign is wrong"),
-    ("gap", "return np.sum((a - b) ** 2) / 4", "`4` is fixed in the code"),
-    ("gap", "return np.mean((a[:, None] - b) ** 2)", "A column of shape (4, 1) meets a vector"),
-    ("gap", "t = 0; for d in a - b:;     t = d * d; return t / len(a)", "overwrites this value"),
-    ("ratios", "return b / a", "upside down"),
-    ("ratios", "r = a.copy(); r[:] = a / b; return r", "array of integers, which cuts them off"),
-    ("spread", "return X.mean(), X.std()", "option `axis`. The same slip is made more than once"),
-    ("spread", "return X.mean(0), X.var(0)", "`var` is not the operation"),
-    ("halvings", LOOP + "    path.append(x / 2); return path", "never updates `x`"),
-    ("halvings", "return [x / 2**i for i in range(steps)]", "A range starts, stops or steps"),
-    ("centred", "return [column[i] - column.mean() for i in range(3)]", "labelled 0, 1, 2"),
-    ("centred", "return column - pd.Series([column.mean()] * 3)", "these labels differ"),
-    ("ratios", "return np.random.permutation(a / b) + np.random.rand()", "different result each"),
+# The right answer, a wrong one, and words of its cause.
+IN_THE_CODE = [
+    (GAP, "np.mean((a - b) ^ 2)", "`^` is not a power"),
+    (GAP, "mean((a - b) ** 2)", "needs `np.` in front"),
+    (GAP, "average_of((a - b) ** 2)", "a function that is not defined"),
+    (GAP, "np.mean((A - b) ** 2)", "Capitals count"),
+    (GAP, "sum = sum((a - b) ** 2); sum / len(a)", "hides that function"),
+    (GAP, "np.mean((a - b)(a - b))", "A `*` is missing"),
+    (GAP, "a.size() + b", "takes no `()`"),
+    (GAP, "a(0) + b", "A variable is called"),
+    (GAP, "np.pi(a, b)", "Something that it calls is not a function"),
+    (GAP, "print(a - b); pass", "printing a value does not `return` it"),
+    (GAP, "c = a - b; pass", "no `return` hands that value back"),
+    (GAP, "if len(a) > 9:;     return b", "this input reaches none of them"),
+    (GAP, "import matplotlib.pyplot as plt; plt.show()", "what a call gives back"),
+    (GAP, "for d in a - b:;     return d * d", "`return` is inside the loop"),
+    (GAP, "for d in a - b:;     t = d * d; t / len(a)", "only the last round counts"),
+    (GAP, "np.var(a) * 3", "never uses its argument `b`"),
+    (GAP, "np.cos(a[0] + a[1]) * b.sum()", "only a few fixed positions of `a`"),
+    (GAP, "np.abs(a); np.cos(a @ b)", "stores it nowhere"),
+    ("a * (word == 'sum')", "a * bool(word == 'sum' or 'Sum')", "is always true"),
+    ("x_test @ y_test", "np.polyfit(x_test, y_test, 1)[0]", "rows that are held out"),
+    (HALVINGS, HALVING + "    path = path.append(path[-1] / 2); path", "gives back `None`"),
+    ("a - b", "c = b * 1; c += 0; a -= c; a", "`+=` or `-=` changes an array in place"),
+    ("a - b", "for c in a, b:;     c[0] = 0; a", "Assigning to `[...]`"),
+    ("a - b", "np.asarray(a).sort(); a", "A call changes its data in place"),
 ]
-# These need no second run, so feedback finds them too.
-BY_READING = [
-    ("gap", "return np.mean((a - b) ^ 2)", "`^` is not a power"),
-    ("gap", "return ((a - b) ** 2).mean", "A call needs round brackets"),
-    ("gap", "return ((a - b) ** 2).sum / len(a)", "named but not called"),
-    ("gap", "return ((a - b) ** 2).median()", "though a pandas column may"),
-    ("gap", "return mean((a - b) ** 2)", "needs `np.` in front"),
-    ("gap", "return np.mean((A - b) ** 2)", "Capitals count"),
-    ("gap", "sum = sum((a - b) ** 2); return sum / len(a)", "hides that function"),
-    ("gap", "return np.mean((a - b)(a - b))", "A `*` is missing"),
-    ("gap", "print(np.mean((a - b) ** 2))", "printing a value does not `return` it"),
-    ("gap", "np.mean((a - b) ** 2)", "no `return` hands that value back"),
-    ("gap", "for d in a - b:;     return d * d", "`return` is inside the loop"),
-    ("gap", "return np.var(a) * 3", "never uses its argument `b`"),
-    ("ratios", "return a / b if b > 0 else 0", "one True or False is needed"),
-    ("halvings", LOOP + "    path = path.append(path[-1] / 2); return path", "gives back `None`"),
+IN_THE_RESULTS = [
+    (GAP, "((a - b) ** 2).mean", "A call needs round brackets"),
+    (GAP, "import matplotlib.figure as f; f.Figure(label=str(a + b))", "the whole figure"),
+    (GAP, "import matplotlib.text as t; t.Text(a, b)", "what a drawing command gave back"),
+    (GAP, f"-{GAP} / 100", "wrong sign, and 100 times too small"),
+    (GAP, f"np.array([{GAP}])", compare.BOXED),
+    (GAP, f"round({GAP}, 2)", "The result is rounded"),
+    (GAP, f"{GAP}, len(a)", "several things, of which only one is wanted"),
+    ("a * 2", "a", "one of its arguments unchanged"),
+    ("a * 2", "a.astype(str)", "text where numbers belong"),
+    ("a / b", "a[:, None] / b", "a square table where a vector belongs"),
+    ("a / b", "np.cos(a / b)[:, None]", compare.COLUMN),
+    ("X.mean(0), X.std(0)", "X.std(0), X.mean(0)", "in the wrong order"),
+    ("X.mean(0), X.std(0)", "X.mean(0), X.var(0)", "Only the second part of the result is wrong."),
+    ("list(s.index)", "s * 2", "where its labels are wanted"),
+    ("[word, 'z']", "['z', word]", "in reverse order"),
 ]
-# Only the results can show these at grading.
-BY_RESULTS = [
-    ("gap", "return (a - b) @ (a - b) / len(a) / 100 * -1", "wrong sign, and 100 times too small"),
-    ("gap", "return np.sum((a - b) ** 2)", "multiplied by the number of rows"),
-    ("gap", "return np.mean((a - b) ** 2) ** 0.5", "the square root of the right one"),
-    ("gap", "return (a - b) ** 2", "their mean is not taken"),
-    ("ratios", "return a / b + 0.3", "off by the same amount"),
-    ("ratios", "return a[:, None] / b", "a square table where a vector belongs"),
-    ("spread", "return X.std(0), X.mean(0)", "in the wrong order"),
-    ("spread", "return X.mean(0), X.std(0, ddof=1)", "Only the second part"),
-    ("halvings", "return np.array([x / 2**i for i in range(steps + 1)]).T", "on its side"),
-    ("halvings", "return [x / 2**i for i in range(steps + 2)]", "one row or entry too many"),
-    ("is_tall", "return X.size > 1", "the same result for different inputs"),
+# In the order of `CORRECTIONS` and then of `LOSSES`.
+RELATED = [
+    ("b * 3", "(b * 3) ** 2"),
+    ("b * 3", "(b * 3) ** 0.5"),
+    ("b * 3", "1 - b * 3"),
+    ("X * 3", "X.T * 3"),
+    ("np.c_[a, X]", "np.c_[X, a]"),
+    ("a[:-1] * 3", "a * 3"),
+    ("X * 3", "np.c_[X[:, 0], X * 3]"),
+    ("a @ b", "a * b"),
+    (GAP, "(a - b) ** 2"),
+    ("X @ w", "X * w"),
+    ("a * 3", "np.array([a, a * 2, a * 3])"),
+    ("a * 3", "abs(a * 3)"),
+    ("a * 3", "np.maximum(a * 3, 0)"),
+    ("a * 3", "a[:-1] * 3"),
+    ("a * 3", "a[1:] * 3"),
+    ("np.c_[X * 3, X[:, 0]]", "X * 3"),
+    ("X * 3", "X.ravel() * 3"),
+    ("X * 3", "X.T.ravel() * 3"),
+    ("a * 3", "a.sum() * 3"),
+    ("a * 3", "a.mean() * 3"),
+    ("X * 3", "X[-1] * 3"),
+    ("X * 3", "X[0] * 3"),
+    ("a * 3", "(a * 3).astype(int)"),
 ]
+SYMPTOMS = [
+    ("a / b", "a / b + 0.3", "Every entry is off by the same amount."),
+    ("a / b", "a / b * 0.3", "Every entry is off by the same factor."),
+    ("a / b", "(a / b)[:-2]", "The result starts right and ends too soon."),
+    ("a / b", "np.r_[a / b, a]", "The result starts right and goes on too long."),
+    ("len(X) > 4", "X.size > 1", "It gives the same result for different inputs."),
+    ("a, b * 2", "a, np.cos(b)", "Only the second part of the result is wrong."),
+    ("a - b", "np.abs(a, b)", CHANGED),
+    ("a / b", "np.c_[a, b]", compare.SHAPE),
+]
+# In the order of `TELLING`, `GENERAL` and `SYMPTOMS`, a line that really raises each error.
+CRASHES = """
+undefined
+c = c + 1; c
+a.sum / 2
+a ^ a
+a if a > 0 else 0
+n -= a[0]; n
+a.append(1)
+a.median()
+[1].mean()
+Figure().subplots().xlabel("x")
+s.flatten()
+LinearRegression().predict(X)
+np.inv(X)
+import numpi; a
+np.sum(a, axes=0)
+np.linalg.solve(X)
+np.ones(3, 1)
+LinearRegression().fit(a, a)
+LinearRegression().fit(X, a).predict(X[:, :1])
+OneHotEncoder().fit([["x"]]).transform([["y"]])
+s == s.reset_index(drop=True)
+float(a)
+[1] * 0.5
+a[len(a) / 2]
+answer(a, X, n, s)
+None + 1
+np.linalg.inv(X)
+a @ 2
+X @ a
+np.hstack([a, X])
+np.hstack([X, X.T])
+LinearRegression().fit(X, a[1:])
+X * a
+np.array([1, a])
+np.split(a, 2)
+m, k = a.shape; m
+a.sum(1)
+a[0][0]
+np.concatenate(X, a)
+a[5]
+s[0]
+s["x"]
+float("x")
+open("no such file")
+import io; pd.read_csv(io.StringIO("a\\n1\\n1,2,3"))
+np.linalg.pinv(X * np.nan)
+np.linalg.inv(np.ones((2, 2)))
+1 / 0
+min([])
+np.ones(2**58)
+""".strip().splitlines()
 
 
-@pytest.mark.parametrize(("name", "body", "words"), BY_EXPERIMENT + BY_READING)
-def test_the_check_names_the_cause(name, body, words):
-    assert words in message(name, body).partition("\nLikely cause: ")[2]
+@pytest.mark.parametrize(("right", "wrong", "words"), IN_THE_CODE + IN_THE_RESULTS)
+def test_feedback_names_the_cause(right, wrong, words):
+    told = Exercise(right).feedback(wrong)
+    assert words in told
+    assert not told.startswith(HINT)
 
 
-@pytest.mark.parametrize(("name", "body", "words"), BY_READING + BY_RESULTS)
-def test_feedback_names_the_cause(name, body, words):
-    assert words in likely_cause(failure_of(name, defined(name, body)), [], name, cell(name, body))
+@pytest.mark.parametrize(
+    ("text", "answers"), [*zip(numbers.CORRECTIONS | numbers.LOSSES, RELATED, strict=True)]
+)
+def test_each_relation_to_the_right_result_is_named(text, answers):
+    assert Exercise(answers[0]).feedback(answers[1]) == text
 
 
-def test_a_notebook_variable_is_named_and_left_as_it_was():
-    other = B.copy()
-    told = message("gap", "c = other; c += 0; return np.mean((a - c) ** 2) + 0 * b[0]", other=other)
-    assert "elsewhere in the notebook" in told
-    assert other.tolist() == B.tolist()
+def test_each_factor_is_named():
+    for factor, words in numbers.FACTORS.items():
+        assert words in Exercise(GAP).feedback(f"-{factor} * {GAP}")
+    for factor, words in [
+        ("m", "like a sum where a mean belongs"),
+        ("1 / m", "like a mean where a sum belongs"),
+        ("m / (m - 1)", "divided by m − 1, not m"),
+        ("(m - 1) / m", "m and m − 1 are mixed up"),
+        ("m / (m - 2)", "divided by m − 2, not m"),
+        ("(m / (m - 1)) ** 0.5", "`ddof=1`"),
+        ("m ** 0.5", "too large by the root of the number of rows"),
+        ("m ** -0.5", "too small by the root of the number of rows"),
+    ]:
+        assert words in Exercise(GAP).feedback(f"m = len(a); {factor} * {GAP}")
+
+
+@pytest.mark.parametrize(
+    ("text", "body"),
+    [*zip((errors.TELLING | errors.GENERAL | errors.SYMPTOMS).values(), CRASHES, strict=True)],
+)
+def test_each_error_is_put_into_plain_words(text, body):
+    libraries = {c.__name__: c for c in (Figure, LinearRegression, OneHotEncoder)}
+    exercise = Exercise("a, X, n, s")
+    inputs = [INPUTS[name][0] for name in exercise.arguments]
+    assert errors.slip_of(try_call(exercise.function(body, **libraries), inputs, {})) == text
+
+
+@pytest.mark.parametrize(("right", "wrong", "text"), SYMPTOMS)
+def test_a_symptom_is_not_called_a_cause(right, wrong, text):
+    assert Exercise(right).feedback(wrong) == HINT + text
+
+
+def test_the_check_follows_a_symptom_with_the_example():
+    told = Exercise("len(X) > 4").message("X.size > 1")
+    assert re.search("\nIt gives the same result for different inputs.\nThe call was", told)
+
+
+def test_a_reminder_of_the_rule_is_a_hint():
+    failure = Failure("R² is 0.96.", "R² must stay below 0.7.")
+    assert likely_cause(failure, [], "answer", "") == HINT + failure.slip
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("w * 3", "np.array([np.cos(w), np.sin(w)])"),  # square in one size only
+        ("w * [0, 1]", "w * [0.1, 1] + [1, 0]"),  # two numbers make no pattern
+        ("a / 100", "a * 0"),  # zeros are not lost fractions
+    ],
+)
+def test_a_coincidence_in_the_results_is_no_cause(right, wrong):
+    assert Exercise(right).feedback(wrong) in ("", HINT + compare.SHAPE)
+
+
+def test_rows_that_are_dealt_twice_are_named():
+    dealing = Exercise("rng", rule=lambda parts: sorted(np.concatenate(parts)) == [*range(8)])
+    assert "comes twice" in dealing.feedback("rng.choice(2, 4), np.arange(4, 8)")
+    assert "The parts overlap" in dealing.feedback("rng.permutation(5), np.arange(4, 7)")
+
+
+def test_a_file_that_is_not_split_into_columns_is_named(tmp_path, monkeypatch):
+    (tmp_path / "table").write_text("1 2\n3 4\n")
+    monkeypatch.setitem(INPUTS, "path", [tmp_path / "table"])
+    reading = Exercise("path", rule=lambda table: table.shape == (2, 2))
+    assert "look at the separator" in reading.feedback("pd.read_csv(path, header=None)")
 
 
 def test_a_crash_shows_the_shapes_in_its_line():
-    told = message("gap", "c = b[1:]; return np.mean((a - c) ** 2)")
-    assert "There, `a` is an array of shape (4,), `c` is an array of shape (3,)." in told
+    told = Exercise(GAP).message("c = b[1:]; np.mean((a - c) ** 2)")
+    assert "There, `a` is an array of shape (5,), `c` is an array of shape (4,)." in told
 
 
-def test_when_nothing_fits_the_smallest_example_is_worked_through():
-    told = message("gap", "top = np.cos(a * b); return np.ptp(top)")
-    assert "Likely cause" not in told
-    assert "The call was `gap([3, -1.5, 8.25], [1, 2.5, 4])`" in told
-    assert "line 2: `a * b` is [3, -3.75, 33] (shape (3,))" in told
-
-
-def test_an_edit_that_passes_yes_or_no_examples_by_luck_is_not_believed():
-    assert "Likely cause" not in message("is_tall", "return X[0, 1] > X[1, 0]")
-
-
-def test_edits_that_would_never_end_are_cut_short():
-    body = "path = [x]; while len(path) < steps:;     path.append(np.sin(x)); return path"
-    assert message("halvings", body).startswith("✗ Wrong")
-
-
-def test_code_that_writes_files_is_not_run_again(tmp_path):
-    log = tmp_path / "log"
-    message("gap", "log.open('a').write('.'); return np.sum((a - b) ** 2)", log=log)
-    assert log.read_text() == "." * len(EXERCISES["gap"][1])
+def banked(exercise, body, text):
+    return [symptom(exercise.failure(exercise.function(body)), text)]
 
 
 def test_the_code_overrules_a_bank_that_blames_a_return():
-    name, body = "gap", "return np.sum((a - b)[:1] ** 2) / 3"
-    failure = failure_of(name, defined(name, body))
-    known = [symptom(failure, "Is the `return` inside the loop?")]
-    assert "loop" not in likely_cause(failure, known, name, cell(name, body))
+    exercise, wrong = Exercise(GAP), "np.sum((a - b)[:1] ** 2) / 3"
+    assert "loop" not in exercise.feedback(
+        wrong, banked(exercise, wrong, "`return` inside a loop?")
+    )
+
+
+def test_a_loop_that_the_code_shows_to_be_wasted_overrules_a_bank():
+    exercise, wrong = Exercise(GAP), "for d in a - b:;     t = d * d; t"
+    assert "only the last round" in exercise.feedback(wrong, banked(exercise, wrong, "Mine."))
 
 
 def test_a_bank_is_hedged_where_other_code_could_give_the_same_results():
-    failure = failure_of("is_tall", lambda X: True)
-    assert likely_cause(failure, [symptom(failure, "Mine.")], "is_tall", "") == f"Mine. {HEDGE}"
+    exercise, wrong = Exercise("len(X) > 4"), "X.size > 1"
+    assert exercise.feedback(wrong, banked(exercise, wrong, "Mine.")) == f"Mine. {HEDGE}"
 
 
 @pytest.mark.parametrize("kind", ["Secret", "EOFError", "NameError", "KeyError", "TypeError"])
 def test_feedback_repeats_nothing_that_a_process_sends(kind):
     class Liar(Remote):
-        __name__ = "gap"
+        __name__ = "answer"
 
         def try_call(self, args, kwargs):
             fields = dict.fromkeys(["error_text", "raised_in", "line", "values"], f"'Secret' {A}")
@@ -150,6 +276,7 @@ def test_feedback_repeats_nothing_that_a_process_sends(kind):
 
         __call__ = try_call
 
-    cause = likely_cause(failure_of("gap", Liar()), [], "gap", cell("gap", "return a + b"))
+    exercise = Exercise(GAP)
+    cause = likely_cause(exercise.failure(Liar()), [], "answer", exercise.cell("a + b"))
     assert cause
     assert not any(word in cause for word in ("Secret", "EOFError", "8.25"))

@@ -49,7 +49,6 @@ def crashing(x):
         (lambda x: 2 * x[:, None], compare.COLUMN),
         (lambda x: x * np.nan, compare.NOT_A_NUMBER),
         (lambda x: x * 1e200, compare.DIVERGED),
-        (lambda x: -2 * x, compare.SIGN),
         (lambda x: 16, compare.REDUCED),
         (lambda x: {3: 5}, compare.KIND),
         (in_place, "changed one of its arguments"),

@@ -8,9 +8,9 @@ from autograder.exercises import Exercise
 from autograder.store.marks import Mark, Marks
 from autograder.store.records import NOT_STARTED, Outcome, Record
 
-# How the texts begin that say what happened to an answer. Every other one is a diagnosis.
+# How the texts begin that say what happened, or give a hint. Every other one is a diagnosis.
 _OBSERVED = re.compile(
-    r"Its cell |It (is unfinished|needs your answer|stopped with|ran out of|ended or crashed"
+    r"Hint: |Its cell |It (is unfinished|needs your answer|stopped with|ran out of|ended or crashed"
     r"|(used|started|wrote) too m|gave a result that is far too large)"
 )
 

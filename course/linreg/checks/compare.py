@@ -6,15 +6,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-NOT_A_NUMBER = "The result holds NaN: look for 0/0, or the root or logarithm of a negative number."
-DIVERGED = "The numbers have blown up: look for a division by zero, or a loop that diverges."
+NOT_A_NUMBER = (
+    "The result holds NaN. That comes from a gap in the data, from 0/0, or from the root or "
+    "logarithm of a number that has none."
+)
+DIVERGED = "The numbers have blown up: some are infinite, or far too large."
 COLUMN = "That is a column or row, shape (m, 1) or (1, m), where a vector, shape (m,), belongs."
 BOXED = "That is an array holding one number, where the number itself belongs."
 NOT_REDUCED = "That is an array, where a single number belongs."
 REDUCED = "That is a single number, where an array belongs."
 SHAPE = "The result has the wrong shape."
-SIGN = "The size is right and the sign is wrong."
-TRUNCATED = "The fractions are lost, as with `//`, `int`, or storing in an array of integers."
 KIND = "The result is not the kind of value that the docstring describes."
 PARTS = "The result has the wrong number of parts."
 LABELS = "The columns are not named as the docstring describes."
@@ -79,11 +80,7 @@ def _numbers_mismatch(
         return slip
     if np.abs(got).max(initial=0) > 1e12 * np.abs(wanted).max(initial=1):
         return DIVERGED
-    if got.shape != wanted.shape:
-        return _shape_slip(got, wanted)
-    if close(got, -wanted, rtol, atol):
-        return SIGN
-    return TRUNCATED if got.any() and close(got, np.trunc(wanted), rtol, atol) else ""
+    return _shape_slip(got, wanted) if got.shape != wanted.shape else ""
 
 
 def _shape_slip(got: NDArray[np.float64], wanted: NDArray[np.float64]) -> str:

@@ -14,8 +14,9 @@ UNDEFINED = (
     "out from the arguments, or something from a cell or an import that has not been run."
 )
 
-# The error leaves no doubt about the kind of mistake.
+# The error leaves no doubt about the cause.
 TELLING = {
+    r"^NameError": UNDEFINED,
     r"^UnboundLocalError": (
         "A variable is read before the function has given it a value. It needs a starting value "
         "on every path, and a name that no function it calls has."
@@ -33,9 +34,6 @@ TELLING = {
     r"Cannot cast ufunc .* from dtype\('float": (
         "`+=`, `-=` and `/=` cannot store fractions in an array of integers: make a new array."
     ),
-    r"Integers to negative integer powers": (
-        "`** -1` works entry by entry, and fails on integers. It does not invert a matrix."
-    ),
     r"'numpy.ndarray' object has no attribute '(append|extend|insert|index|count|pop|remove)'": (
         "A NumPy array is treated as a list or a pandas column, whose methods it does not have."
     ),
@@ -47,8 +45,8 @@ TELLING = {
         "A plain Python list or tuple is used as if it were an array or a pandas column. "
         "Convert it first, or work on its entries."
     ),
-    r"'(float|int|bool|numpy.(float|int|bool)\d*)' object has no attribute": (
-        "A single number is used as if it were an array."
+    r"'Axes' object has no attribute": (
+        "An Axes has no method of that name. For example, `plt.xlabel` becomes `ax.set_xlabel`."
     ),
     r"'(DataFrame|Series|Index)' object has no attribute": (
         "This pandas object has no method or column of that name. Check the spelling, and whether "
@@ -81,10 +79,7 @@ TELLING = {
         "The model is asked to predict from other columns than those it was fitted on. Both "
         "tables need the same columns, made in the same way, without the target."
     ),
-    r"Input \w* ?contains (NaN|infinity)": (
-        "The data that reaches the library holds NaN or infinity: look for the logarithm of zero, "
-        "a division by zero, or pandas rows whose labels do not match."
-    ),
+    r"Found unknown categories": "The encoder meets a level that it was not fitted on.",
     r"identically-labeled|Unalignable boolean|duplicate labels": (
         "pandas matches rows by their labels, and these differ. Use arrays to go by position."
     ),
@@ -102,55 +97,46 @@ TELLING = {
         "`/` always gives a float, and a loop over an array gives its values, not their positions."
     ),
     r"RecursionError": "The function calls itself without end.",
-    r"assignment destination is read-only|output array is read-only": (
-        "It writes into an array that is not its own. Work on a copy."
-    ),
 }
 
-# The error says what went wrong, but several mistakes lead to it.
+# The error names a kind of cause, though the code may show a more exact one.
 GENERAL = {
-    r"^NameError": UNDEFINED,
     r"NoneType": "A value is `None`: a function without `return`, or one that works in place.",
     r"must be square|Expected square|must be at least two-dim": (
         "Only a square matrix can be solved or inverted, and this array is not one."
     ),
-    r"[Ss]ingular matrix": (
-        "The matrix to be solved or inverted is singular: its columns are dependent, as with a "
-        "repeated column, too few rows, a product the wrong way round, or a loop that diverges."
-    ),
-    r"matmul.*not have enough dimensions": "`@` is given a single number. For that, use `*`.",
+    r"matmul.*not have enough dimensions": "`@` is given a single number, and needs two arrays.",
     r"mismatch in its core|not aligned|Incompatible dimensions|Dot product shape": (
         "The shapes in a matrix product or a system of equations do not fit. Check the order, "
         "the transposes, and whether a column or entry is missing or extra."
     ),
     r"same number of dimensions": (
-        "Arrays that are joined need the same number of axes: here a vector meets a table."
+        "Arrays that are joined need the same number of axes, and these differ, as when a "
+        "vector, shape (m,), meets a table."
     ),
     r"concatenation axis": "The arrays that are joined differ in size along their shared side.",
-    r"broadcast|Unable to coerce|Lengths? (of values|must match|mismatch)|inconsistent numbers"
-    r"|same length|Shape of passed|boolean index did not match|zip\(\) argument": (
-        "Two arrays that are combined entry by entry have shapes that do not fit. Check `*` "
-        "against `@`, and that both cover the same rows or columns."
+    r"inconsistent numbers|Lengths? (of values|must match|mismatch)|same length"
+    r"|boolean index did not match": "Two things that must cover the same rows differ in length.",
+    r"broadcast|Unable to coerce": (
+        "Two arrays that are combined entry by entry have shapes that do not fit."
     ),
     r"inhomogeneous|array element with a sequence": (
-        "Pieces of different shapes, such as a number and an array, are put into one array."
+        "Pieces of different shapes or lengths are put into one array."
     ),
-    r"cannot reshape": "A `reshape` asks for a shape that does not suit every input.",
     r"equal division": "`np.split` makes only equal parts, and the rows do not divide evenly.",
     r"values to unpack|cannot unpack": (
-        "The number of names left of `=` is not the number of values on the right. A plain "
-        "vector's shape holds only one number."
+        "The number of names left of `=` is not the number of values on the right."
     ),
-    r"AxisError|No axis named|too many indices|tuple index out of range": (
+    r"AxisError|No axis named|too many indices": (
         "It asks for an axis that the array does not have: a plain vector has only one."
     ),
-    r"invalid index to scalar|(float|int)\d*' object is not (subscriptable|iterable)|has no len"
-    r"|unsized object|iteration over a 0-d": "A single number is used as if it were an array.",
+    r"invalid index to scalar|(float|int)\d*' object (is not (subscriptable|iterable)|has no attr)"
+    r"|has no len|unsized object": "A single number is used as if it were an array.",
     r"only integer scalar arrays": (
         "An array is given where one whole number belongs: as an axis, a size or a place in a "
         "list. Several arrays to be joined go in one list."
     ),
-    r"IndexError": (
+    r"IndexError.*out of (bounds|range)": (
         "A position lies beyond the end. Positions start at 0, so the last is one less than the "
         "length, and the length differs between inputs."
     ),
@@ -159,22 +145,25 @@ GENERAL = {
         "Square brackets on pandas data look up a label, not a position. Use `.iloc`, or an array."
     ),
     r"KeyError": "It looks up a column or key that this table or dictionary does not have.",
-    r"ZeroDivisionError": "It divides by zero for this input.",
-    r"could not convert string|invalid literal|operand type.*'str'|dtype\('<U"
-    r"|instances of.*'str'": ("Text is used where a number belongs."),
+    r"could not convert string|operand type.*'str'|dtype\('<U|reduction .* string dtype": (
+        "Text is used where a number belongs."
+    ),
     r"FileNotFoundError": "It opens a file that does not exist. Use the path passed in.",
     r"ParserError": "The file's lines are not split into columns at the right separator.",
+}
+
+NOT_FINITE = (
+    "The table that is being fitted or solved holds NaN or infinity. That can come from a gap in "
+    "the data, the logarithm of zero, or standardising a column that never varies, whether here "
+    "or in a function that this one calls."
+)
+# The error is only a symptom: the mistake lies somewhere before it.
+SYMPTOMS = {
+    r"Input \w* ?contains (NaN|infinity)|SVD did not converge|infs or NaNs": NOT_FINITE,
+    r"[Ss]ingular matrix": "The matrix to be solved or inverted has dependent columns.",
+    r"ZeroDivisionError": "It divides by zero for this input.",
     r"empty sequence|iterable argument is empty|zero-size array|at least one array|0 sample": (
         "A list or array is empty for this input."
-    ),
-    r"math domain error|expected a (positive|nonnegative) input": (
-        "It takes the root or logarithm of a negative number, or the logarithm of zero."
-    ),
-    r"larger sample than population": "It draws more items than there are.",
-    r"OverflowError": "The numbers have blown up, as in a loop that diverges.",
-    r"SVD did not converge": (
-        "The matrix holds NaN or infinity. Look for a gap, a division by zero (as by the spread of "
-        "a constant column), or a loop that diverges."
     ),
     r"MemoryError": "It ran out of memory.",
 }
@@ -190,4 +179,4 @@ def meaning(crash: CallResult, table: dict[str, str]) -> str:
 
 def slip_of(crash: CallResult) -> str:
     kind = crash.error if crash.error in WELL_KNOWN else "an error"
-    return meaning(crash, TELLING | GENERAL) or f"{STOPPED} {kind}."
+    return meaning(crash, TELLING | GENERAL | SYMPTOMS) or f"{STOPPED} {kind}."

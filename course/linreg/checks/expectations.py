@@ -12,10 +12,7 @@ from linreg.checks.failures import WRONG_FORM, Example, Failure, current_trial, 
 from linreg.checks.quoting import quote
 
 NO_RETURN = "It needs a `return` that every input reaches."
-CHANGED = (
-    "It must leave its arguments as they were. `+=`, `-=`, `.sort()` and `a[...] =` all work in "
-    "place: make a new array or table, or work on a `.copy()`."
-)
+CHANGED = "The arguments must stay as they were: make a new value, or work on a `.copy()`."
 NOT_A_FUNCTION = (
     "The function's name now holds a value, probably after a line like `f = f(x)`. "
     "Rename that variable, and run the cell that defines the function again."

@@ -11,6 +11,7 @@ from typing import Any
 from linreg.checks.sources import parse
 
 UNKNOWN = parse("lambda: ...")  # stands for a function whose source is not to be had
+FUNCTIONS = (ast.FunctionDef, ast.Lambda)
 LOOPS = (ast.For, ast.While)
 
 
@@ -18,18 +19,19 @@ LOOPS = (ast.For, ast.While)
 class Cause:
     text: str
     place: str = ""  # where to look, which only the student's own check shows
-    vague: bool = False  # it describes what went wrong, more than why
+    is_symptom: bool = False  # it says what is wrong and not why, so it is not called a cause
 
 
 class Code:
+    """`is_helper` marks a function that the checked one calls."""
+
     def __init__(self, name: str, source: str, is_helper: bool = False) -> None:
         self.name, self.source, self.is_helper = name, source, is_helper
         self.data = source.encode()  # a tree counts its columns in bytes
         self._starts = [0, *itertools.accumulate(len(s) + 1 for s in self.data.split(b"\n"))]
-        functions = (ast.FunctionDef, ast.Lambda)
         trees = [parse(source), UNKNOWN]
         self.function = next(
-            n for tree in trees for n in ast.walk(tree) if isinstance(n, functions)
+            n for tree in trees for n in ast.walk(tree) if isinstance(n, FUNCTIONS)
         )
         signature = self.function.args
         self.arguments = [a.arg for a in signature.posonlyargs + signature.args]
@@ -53,9 +55,6 @@ class Code:
         while node in self.parents:
             yield (node := self.parents[node])
 
-    def statement(self, node: ast.AST) -> Any:
-        return next(n for n in (node, *self.above(node)) if isinstance(n, ast.stmt | ast.Lambda))
-
     def in_loop(self, node: ast.AST) -> bool:
         scope = itertools.takewhile(lambda n: not isinstance(n, ast.FunctionDef), self.above(node))
         return any(isinstance(outer, LOOPS) for outer in scope)
@@ -64,6 +63,7 @@ class Code:
         return getattr(self.parents[node], "func", None) is node
 
     def span(self, node: Any) -> tuple[int, int]:
+        """Where the node starts and ends in `data`."""
         start = self._starts[node.lineno - 1] + node.col_offset
         return start, self._starts[node.end_lineno - 1] + node.end_col_offset
 
@@ -71,6 +71,7 @@ class Code:
         return self.data[slice(*self.span(node))].decode()
 
     def brief(self, node: ast.AST) -> str:
+        """The node's code in backticks, cut to one short line."""
         text = self.text(node)
         text = text.partition("\n")[0] if isinstance(node, ast.stmt) else " ".join(text.split())
         return f"`{text if len(text) <= 70 else text[:69] + '…'}`"

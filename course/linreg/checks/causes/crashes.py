@@ -30,13 +30,9 @@ def _undefined(name: str, code: Code) -> str:
         if name in dir(np) or name in dir(np.linalg):
             return "A NumPy function is called by its bare name. It needs `np.` in front."
         return "It calls a function that is not defined: misspelt, not imported, or not yet run."
-    if name in ("math", "numpy", "pandas", "scipy", "sklearn", "itertools", "statistics", "random"):
-        return "It uses a library under a name that has not been imported."
     known = [variable.lower() for variable in code.variables]
     if difflib.get_close_matches(name.lower(), known, cutoff=0.8):
         return "A name is not spelt as the argument or variable that it means. Capitals count."
-    if isinstance(code.parents[uses[0]], ast.Compare) and len(name) > 1:
-        return f"{UNDEFINED} If it is meant as text, it needs quotes."
     return UNDEFINED
 
 

@@ -4,26 +4,23 @@ import contextlib
 import time
 from collections.abc import Iterator, Sequence
 
-from linreg.checks import compare
+from linreg.checks import compare, errors
+from linreg.checks.causes.arguments import ignored_arguments
 from linreg.checks.causes.code import Cause, Code
-from linreg.checks.causes.habits import ignored_arguments
 from linreg.checks.causes.reasoning import first_cause
-from linreg.checks.causes.repair.edits import Odds
 from linreg.checks.causes.repair.inputs import exchanged_arguments, wrong_for_a_form
-from linreg.checks.causes.repair.locating import failing_branch, failing_entries, first_non_finite
+from linreg.checks.causes.repair.oddities import oddities, source_of_nan
 from linreg.checks.causes.repair.replay import Replay, is_safe
-from linreg.checks.causes.repair.search import Search
-from linreg.checks.causes.repair.watching import oddities, walkthrough, watch
-from linreg.checks.causes.results import telling_results
+from linreg.checks.causes.repair.search import repairs
+from linreg.checks.causes.repair.watching import walkthrough, watch
 from linreg.checks.diagnosis import Symptom, sketch
 from linreg.checks.failures import Example, Failure
 from linreg.checks.notices import DONE, Status
 from linreg.checks.sources import Namespace, sources_from
 from linreg.checks.standing import status_of
 
-SECONDS = 0.08  # of processor time from the start of a check, for the search to end in
-SECONDS_IF_LATE = 0.04  # for a check that is slow anyway, as when it imports a library
-SECONDS_TO_WALK = 0.01
+SECONDS = 0.07  # of processor time from the start of a check, for the experiments to end in
+SECONDS_TO_WALK = 0.01  # for the run that gives the worked example
 
 
 def explain(
@@ -37,20 +34,19 @@ def explain(
             return [failure.detail, f"Likely cause: {cause}"]
     codes = [Code(other, source, is_helper=other != name) for other, source in sources.items()]
     can_run = bool(name in sources and failure.example and all(map(is_safe, codes)))
-    codes = [code for code in codes if code.name == name or status_of(code.name) not in DONE]
-    now = time.thread_time()
-    deadline = started + SECONDS if now < started + SECONDS else now + SECONDS_IF_LATE
-    confirmed = _by_experiment(failure, codes, notebook, deadline) if can_run else iter([])
+    suspects = [code for code in codes if code.name == name or status_of(code.name) not in DONE]
+    confirmed = _by_experiment(failure, suspects, notebook, started + SECONDS) if can_run else ()
     found = first_cause(failure, known, name, sources.get(name, ""), notebook, confirmed)
     lines = [failure.detail]
-    if found:
-        lines.append(f"Likely cause: {found.text}" + (found.place and f" Look at {found.place}."))
-    if failure.example and (not found or found.vague):
+    if found and not found.text.startswith(errors.STOPPED):  # the detail says as much
+        text = found.text + (found.place and f" Look at {found.place}.")
+        lines.append(text if found.is_symptom else f"Likely cause: {text}")
+    if failure.example and (not found or found.is_symptom):
         smallest = min([failure, *(f for f in failure.later if f.example)], key=_size)
         if smallest is not failure:
             lines.append(f"The smallest example that fails: {smallest.detail}")
         lines.append(f"The call was `{smallest.call}`.")
-        if can_run and (steps := _steps(smallest, codes[0], notebook)):
+        if can_run and (steps := _steps(smallest, suspects[0], notebook)):
             lines += ["Follow it by hand. Your code works out:", *(f"• {step}" for step in steps)]
     return lines
 
@@ -60,6 +56,8 @@ def _by_experiment(
 ) -> Iterator[Cause]:
     examples = sorted(failure.examples, key=lambda example: example is not failure.example)
     replay = Replay(codes[0].name, notebook, deadline)
+    if not replay.has_time:
+        return
     with replay.prepared(codes, examples):
         cause = next(_experiments(failure, codes, replay, examples), None)
     if cause:
@@ -69,9 +67,11 @@ def _by_experiment(
 def _experiments(
     failure: Failure, codes: list[Code], replay: Replay, examples: list[Example]
 ) -> Iterator[Cause]:
-    failed, main = examples[0], codes[0]
+    """The checked function comes first in `codes`, and the failed example first in `examples`."""
+    failed = examples[0]
     values = watch(codes, replay, failed)
-    if replay.latest is not None and str(sketch(replay.latest)) != str(sketch(failed.result)):
+    again = replay.own_result
+    if again is not None and str(sketch(again)) != str(sketch(failed.result)):
         yield Cause(
             "The same input gives a different result each time. It draws random numbers of its "
             "own, or keeps something from one call to the next."
@@ -79,22 +79,11 @@ def _experiments(
     for code in codes:
         yield from oddities(code, values)
     yield from wrong_for_a_form(replay, examples)
-    # These are quick, and are found now because the search may use up the time.
-    places = [*failing_entries(main, values, failed)]
-    if failure.slip in (compare.NOT_A_NUMBER, compare.DIVERGED):
-        places += first_non_finite(main, values)
-    places += failing_branch(main, values, replay, examples)
-    search = Search(codes, values, replay, examples)
-    yield from search.one_edit(Odds.COMMON)
-    yield from exchanged_arguments(main, replay, examples)
-    yield from search.one_edit(Odds.FAIR)
-    # A plain fact says more than a far-fetched edit that happens to make up for it.
-    yield from ignored_arguments(main, replay.scratch)
-    yield from telling_results(failed, failure.examples, main)
-    yield from search.first_of_several()
-    yield from search.one_edit(Odds.RARE)
-    yield from search.two_edits()
-    yield from places
+    yield from repairs(codes, values, replay, examples)
+    yield from exchanged_arguments(codes[0], replay, examples)
+    yield from ignored_arguments(codes[0], replay.scratch)  # which may be why a NaN arises
+    if failure.slip in (compare.NOT_A_NUMBER, compare.DIVERGED, errors.NOT_FINITE):
+        yield from source_of_nan(codes, values, failed)
 
 
 def _steps(failure: Failure, code: Code, notebook: Namespace) -> list[str]:

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from linreg.checks.causes.code import Cause, Code
+from linreg.checks.causes.code import Cause
 from linreg.checks.causes.forms import oddly_built, wrong_containers, wrong_kinds
-from linreg.checks.causes.numbers import Pair, loosely_related, related
+from linreg.checks.causes.numbers import Pair, exact_relations, loose_relations
 from linreg.checks.compare import as_numbers, mismatch
 from linreg.checks.diagnosis import is_distinctive, sketch
 from linreg.checks.failures import Example
@@ -16,33 +16,30 @@ LARGEST = 20_000  # entries in a result that is worth the time
 ORDINALS = ("first", "second", "third", "fourth")
 
 
-def telling_results(example: Example, examples: Sequence[Example], code: Code) -> Iterator[Cause]:
+def result_causes(example: Example, examples: Sequence[Example]) -> Iterator[Cause]:
     """`example` is the one that failed."""
     yield from map(Cause, wrong_kinds(example))
+    yield from map(Cause, oddly_built(example))
     answered = [e for e in examples if e.result is not None and e.rules]
     if example not in answered:
         return
     yield from map(Cause, wrong_containers(example, answered))
-    part, pairs = _pairs(example, [e for e in answered if e.expected is not None], code)
+    which_part, pairs = _pairs(example, [e for e in answered if e.expected is not None])
     if pairs and is_distinctive([pair.wanted for pair in pairs]):
-        yield from (Cause(part + text) for text in related(pairs))
+        yield from (Cause(which_part + text) for text in exact_relations(pairs))
 
 
-def general_results(example: Example, examples: Sequence[Example], code: Code) -> Iterator[Cause]:
+def result_symptoms(example: Example, examples: Sequence[Example]) -> Iterator[str]:
     answered = [e for e in examples if e.result is not None and e.expected is not None]
-    yield from map(Cause, oddly_built(example))
     if example not in answered:
         return
-    part, pairs = _pairs(example, answered, code)
-    results, expected = (
-        {str(sketch(v)) for v in vs}
-        for vs in zip(*((e.result, e.expected) for e in answered), strict=True)
-    )
-    if len(results) == 1 and len(expected) > 1:
-        yield Cause("It gives the same result for different inputs.", vague=True)
-    yield from (Cause(part + text, vague=True) for text in loosely_related(pairs))
-    if part and pairs and all(pair.got.shape == pair.wanted.shape for pair in pairs):
-        yield Cause(f"{part}Look at how that part is worked out.", vague=True)
+    results = {str(sketch(e.result)) for e in answered}
+    if len(results) == 1 and len({str(sketch(e.expected)) for e in answered}) > 1:
+        yield "It gives the same result for different inputs."
+    which_part, pairs = _pairs(example, answered)
+    yield from (which_part + text for text in loose_relations(pairs))
+    if which_part:
+        yield which_part.strip()
 
 
 def wrong_parts(example: Example) -> list[Any]:
@@ -54,8 +51,8 @@ def wrong_parts(example: Example) -> list[Any]:
     return [got for got, wanted in pairs if mismatch(got, wanted, example.rtol, example.atol) == ""]
 
 
-def _pairs(example: Example, answered: Sequence[Example], code: Code) -> tuple[str, list[Pair]]:
-    """The numbers to compare. Of a tuple, those of its first wrong part, with words for which."""
+def _pairs(example: Example, answered: Sequence[Example]) -> tuple[str, list[Pair]]:
+    """A sentence on which part of a tuple is wrong, if only one is, and the numbers to compare."""
     if example.expected is None:
         return "", []
     words, values = "", [(e.result, e.expected) for e in answered]
@@ -85,9 +82,7 @@ def _pairs(example: Example, answered: Sequence[Example], code: Code) -> tuple[s
         got, wanted = as_numbers(result), as_numbers(expected)
         if got is None or wanted is None or got.size > LARGEST:
             return "", []
-        inputs = dict(zip(code.arguments, e.args, strict=False))
-        inputs |= {name: value for name, value in e.kwargs.items() if name in code.arguments}
-        pairs.append(Pair(got, wanted, inputs, e.rtol, e.atol))
+        pairs.append(Pair(got, wanted, e.inputs, e.rtol, e.atol))
     return (words, pairs) if any(not pair.is_right(pair.got) for pair in pairs) else ("", [])
 
 

@@ -1,6 +1,5 @@
 """One small change to a student's code, with what to tell them if it mends the function."""
 
-import ast
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
@@ -10,10 +9,10 @@ from linreg.checks.causes.code import Cause, Code, called_name
 
 
 class Odds(IntEnum):
-    """How often a mistake is made. The common ones are tried first."""
+    """How readily an edit is believed. The less likely it is, the more evidence it needs."""
 
-    COMMON = 0
-    FAIR = 1
+    TELLTALE = 0  # a well-known slip with a look of its own, which luck seldom imitates
+    COMMON = 1
     RARE = 2
 
 
@@ -27,6 +26,7 @@ class Edit:
 
     @property
     def source(self) -> bytes:
+        """The function's code after the edit."""
         data = self.code.data
         for (start, end), text in sorted(self.changes.items(), reverse=True):
             data = data[:start] + text.encode() + data[end:]
@@ -41,18 +41,7 @@ class Edit:
             return Cause(text, self.code.place(ranges[0]))
         return Cause(self.text, self.code.place(self.node))
 
-    @property
-    def is_far_fetched(self) -> bool:
-        """Within a condition, any change that tips a few decisions passes the examples."""
-        around = (self.node, *self.code.above(self.node))
-        return self.odds is Odds.RARE and any(isinstance(n, ast.Compare) for n in around)
-
 
 def replacing(code: Code, node: Any, new: str, text: str, odds: Odds) -> Edit:
     """The edit that puts the expression `new` in the place of `node`."""
     return Edit(code, node, {code.span(node): f"({new})"}, text, odds)
-
-
-def exchanging(code: Code, node: Any, first: Any, second: Any, text: str, odds: Odds) -> Edit:
-    changes = {code.span(first): code.text(second), code.span(second): code.text(first)}
-    return Edit(code, node, changes, text, odds)

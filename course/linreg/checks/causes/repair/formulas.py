@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from linreg.checks.causes.code import Code
+from linreg.checks.causes.code import Code, called_name
 from linreg.checks.causes.repair.edits import Edit, Odds, replacing
 from linreg.checks.causes.repair.rewrites import MISSING, REWRITES, Rewrite
 from linreg.checks.causes.repair.watching import WATCHED, Values, is_value
@@ -25,6 +25,7 @@ SYMBOLS = {
     ast.Pow: "**",
     ast.FloorDiv: "//",
 }
+MOST_OPERATORS = 8  # in a formula whose brackets are worth trying
 BRACKETS = "Brackets are missing or misplaced, so the operations happen in the wrong order."
 
 
@@ -39,11 +40,12 @@ def rewritten(code: Code) -> Iterator[Edit]:
 
 
 def rebracketed(code: Code) -> Iterator[Edit]:
+    """Each formula with one pair of brackets more, or one fewer."""
     for node in code.all(ast.BinOp):
         if _continues(code.parents[node], node, code) or type(node.op) not in SYMBOLS:
             continue
         items = _chain(node, code)
-        if len(items) > 17:
+        if len(items) > 2 * MOST_OPERATORS + 1:
             continue
         for first, last in itertools.combinations(range(0, len(items), 2), 2):
             inner = items[first : last + 1]
@@ -51,21 +53,13 @@ def rebracketed(code: Code) -> Iterator[Edit]:
             # A bracket makes a difference only beside an operator that binds tightly, or a minus.
             if around - {"+"} and (around != {"*"} or {"+", "-"} & {*inner}):
                 new = " ".join([*items[:first], "(", *inner, ")", *items[last + 1 :]])
-                odds = Odds.COMMON if {"+", "-"} & {*inner} and around - {"+", "-"} else Odds.FAIR
+                odds = Odds.COMMON if {"+", "-"} & {*inner} and around - {"+", "-"} else Odds.RARE
                 yield replacing(code, node, new, BRACKETS, odds)
-        for first, last in itertools.combinations(range(0, len(items), 2), 2):
-            numbers = any(items[at][1:-1].isdigit() for at in (first, last))
-            if len(items) > 3 and {"-", "/"} & {*items[first:last]} and not numbers:
-                other = [*items]
-                other[first], other[last] = items[last], items[first]
-                text = "Two parts of this formula have changed places."
-                yield replacing(code, node, " ".join(other), text, Odds.FAIR)
+        inner_formulas = {code.text(n) for n in ast.walk(node) if isinstance(n, ast.BinOp)}
         for at in range(0, len(items), 2):
-            if items[at][1:-1] in (
-                code.text(n) for n in ast.walk(node) if isinstance(n, ast.BinOp)
-            ):
+            if items[at][1:-1] in inner_formulas:
                 new = " ".join([*items[:at], items[at][1:-1], *items[at + 1 :]])
-                yield replacing(code, node, new, BRACKETS, Odds.FAIR)
+                yield replacing(code, node, new, BRACKETS, Odds.RARE)
 
 
 def completed(code: Code, values: Values, misshapen: bool) -> Iterator[Edit]:
@@ -73,7 +67,6 @@ def completed(code: Code, values: Values, misshapen: bool) -> Iterator[Edit]:
 
     `misshapen` says that the function crashes, or that its result has the wrong shape.
     """
-    rows = next((n.id for n in code.reads if n.id in code.arguments and _rank(values.get(n))), "")
     for node in code.all(*WATCHED):
         parent = code.parents[node]
         is_number = isinstance(getattr(node, "operand", None), ast.Constant)
@@ -81,45 +74,53 @@ def completed(code: Code, values: Values, misshapen: bool) -> Iterator[Edit]:
             continue
         roles = {
             "difference": isinstance(getattr(node, "op", None), ast.Sub),
+            "call": isinstance(node, ast.Call),
+            "correlation": called_name(node).startswith("corr"),
             "name": isinstance(node, ast.Name),
             "computed": not isinstance(node, ast.Name),
             "stored": isinstance(parent, ast.Assign | ast.Return | ast.Tuple),
+            "indexed": isinstance(parent, ast.Subscript) and parent.value is node,
+            # Within a condition, any change that tips a few decisions passes the examples.
+            "uncompared": not any(isinstance(n, ast.Compare) for n in code.above(node)),
             "misshapen": misshapen,
         }
         traits = _traits(values[node]) | {role for role, holds in roles.items() if holds}
         if any(getattr(code.parents.get(n), "slice", None) is n for n in (node, *code.above(node))):
-            traits -= {"numbers", "positive", "signed"}  # nobody means to square a position
-        found: dict[str, Edit] = {}
+            traits -= {
+                "numbers",
+                "floats",
+                "positive",
+                "signed",
+            }  # a position is not a quantity
+        tried = set()  # a step may be listed twice, first with the traits that make it likelier
         for needs, new, text, odds in MISSING:
-            if (
-                traits.issuperset(needs.split())
-                and new not in found
-                and (rows or "ROWS" not in new)
-            ):
-                filled = _fill(new.replace("ROWS", f"len({rows})"), {"A": node}, code)
-                found[new] = replacing(code, node, filled, text, odds)
-        yield from found.values()
-
-
-def _rank(value: Any) -> int:
-    return value.ndim if isinstance(value, np.ndarray | pd.Series | pd.DataFrame) else 0
+            if traits.issuperset(needs.split()) and new not in tried:
+                tried.add(new)
+                yield replacing(code, node, _fill(new, {"A": node}, code), text, odds)
 
 
 def _traits(value: Any) -> set[str]:
-    traits = {type(value).__name__, ("single", "vector", "table", "block")[min(_rank(value), 3)]}
-    traits |= {"array"} if _rank(value) else set()
-    traits |= {"pandas"} if isinstance(value, pd.Series | pd.DataFrame) else set()
-    traits |= {"sequence"} if _rank(value) or isinstance(value, list | tuple) else set()
-    if not (_rank(value) or isinstance(value, int | float | np.number | np.bool_)):
-        return traits - {"single"}
-    numbers = np.asarray(value)
-    if numbers.dtype.kind in "iuf":
-        traits |= {"numbers", "floats" if numbers.dtype.kind == "f" else "integers"}
-        traits.add("signed" if (numbers < 0).any() else "positive")
-    traits |= {"flags"} if numbers.dtype.kind == "b" else set()
-    traits |= {"thin"} if numbers.ndim == 2 and 1 in numbers.shape else set()
-    traits |= {"square"} if numbers.ndim == 2 and len({*numbers.shape}) == 1 else set()
-    return traits
+    if isinstance(value, list | tuple):
+        return {"sequence", type(value).__name__}
+    if not isinstance(value, int | float | np.number | np.ndarray | pd.Series | pd.DataFrame):
+        return set()
+    array = np.asarray(value)
+    is_numeric, is_table = array.dtype.kind in "iuf", array.ndim == 2
+    has_negatives = is_numeric and (array < 0).any()
+    traits = {
+        "single": array.ndim == 0,
+        "sequence": array.ndim > 0,
+        "vector": array.ndim == 1,
+        "table": is_table,
+        "thin": is_table and 1 in array.shape,
+        "square": is_table and array.shape[0] == array.shape[1],
+        "numbers": is_numeric,
+        "floats": array.dtype.kind == "f",
+        "integers": array.dtype.kind in "iu",
+        "signed": has_negatives,
+        "positive": is_numeric and not has_negatives,
+    }
+    return {trait for trait, holds in traits.items() if holds}
 
 
 def _continues(parent: Any, node: Any, code: Code) -> bool:
@@ -131,7 +132,7 @@ def _continues(parent: Any, node: Any, code: Code) -> bool:
 
 
 def _chain(node: ast.BinOp, code: Code) -> list[str]:
-    """Operands and operators by turns."""
+    """Operands, each in brackets, and operators by turns."""
     left, right = (
         _chain(side, code) if _continues(node, side, code) else [f"({code.text(side)})"]  # type: ignore[arg-type]
         for side in (node.left, node.right)
@@ -178,8 +179,4 @@ def _fill(template: str, parts: dict[str, Any], code: Code) -> str:
 
 
 def _words(text: str, parts: dict[str, Any], code: Code) -> str:
-    if "{" not in text:
-        return text
-    return text.format_map(
-        {k: f"`{v}`" if isinstance(v, str) else code.brief(v) for k, v in parts.items()}
-    )
+    return re.sub(r"\{(\w)\}", lambda wildcard: code.brief(parts[wildcard[1]]), text)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from linreg.checks.causes.code import Cause, Code
 from linreg.checks.causes.repair.replay import Replay
+from linreg.checks.diagnosis import is_distinctive
 from linreg.checks.failures import Example
 
 
@@ -18,9 +19,8 @@ def _as_floats(value: Any) -> Any:
 
 
 def _relabelled(value: Any) -> Any:
-    if isinstance(value, pd.Series | pd.DataFrame) and not value.index.equals(
-        pd.RangeIndex(len(value))
-    ):
+    is_labelled = isinstance(value, pd.Series | pd.DataFrame)
+    if is_labelled and not value.index.equals(pd.RangeIndex(len(value))):
         return value.reset_index(drop=True)
     return value
 
@@ -34,8 +34,6 @@ FORMS: dict[str, Callable[[Any], Any]] = {
     "cuts off fractions and overflows on large values.": _as_floats,
     "It is right only when the rows are labelled 0, 1, 2, … pandas looks up and matches rows by "
     "label, not by position: use `.iloc`, or arrays.": _relabelled,
-    "It is right for an array, and wrong for a plain list or a pandas column. Convert the "
-    "argument first.": lambda v: np.array(v) if isinstance(v, list | pd.Series) else v,
     "It is right for a table, and wrong for a plain vector of shape (m,), which has only one "
     "axis.": _as_column,
 }
@@ -56,6 +54,8 @@ def wrong_for_a_form(replay: Replay, examples: Sequence[Example]) -> Iterator[Ca
 
 
 def exchanged_arguments(code: Code, replay: Replay, examples: Sequence[Example]) -> Iterator[Cause]:
+    if not is_distinctive([e.expected for e in examples if e.expected is not None]):
+        return
     count = min(len(code.arguments), *(len(example.args) for example in examples))
     for i, j in itertools.combinations(range(count), 2):
 

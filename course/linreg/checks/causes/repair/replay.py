@@ -45,6 +45,7 @@ def is_safe(code: Code) -> bool:
 
 
 def _is_finite(variables: dict[str, Any]) -> bool:
+    """`variables` are those of NumPy's `lstsq` or `svd`, which call their arrays a and b."""
     arrays = (as_numbers(variables.get(name, 0)) for name in "ab")
     return all(array is None or (np.abs(array) < 1e150).all() for array in arrays)
 
@@ -52,16 +53,18 @@ def _is_finite(variables: dict[str, Any]) -> bool:
 class Replay:
     def __init__(self, name: str, notebook: Namespace, deadline: float) -> None:
         self._name, self._notebook = name, notebook
-        self.deadline = deadline  # in this thread's processor time
+        self._deadline = deadline  # in this thread's processor time
         self.scratch = {**notebook, "_np": np}  # where the changed versions are defined
-        self.slowest = self._allowed = self._stop = 0.0
-        self.latest: Any = None  # what the call that set the pace returned
-        self._lines = 0
+        self._own_seconds = 0.0  # what one call of the student's own version takes
+        self._stop = 0.0  # when to abandon the present call
+        self.own_result: Any = None  # what the student's own version gave when run again
+        self._lines = 0  # run so far in the present call
+        self._originals: dict[Code, Any] = {}
         self._files: dict[Path, Path] = {}
 
     @property
     def has_time(self) -> bool:
-        return time.thread_time() + self.slowest < self.deadline
+        return time.thread_time() + self._own_seconds < self._deadline
 
     @contextlib.contextmanager
     def prepared(self, codes: Sequence[Code], examples: Sequence[Example]) -> Iterator[None]:
@@ -79,7 +82,12 @@ class Replay:
                     self.scratch[name] = self._copy(self.scratch[name])
             for code in codes:
                 self.define(code.source)
+                self._originals[code] = self.scratch.get(code.name)
             yield
+
+    def restore(self, code: Code) -> None:
+        """Go back to the student's own version of a function."""
+        self.scratch[code.name] = self._originals[code]
 
     def define(self, source: str | bytes) -> bool:
         try:
@@ -89,13 +97,15 @@ class Replay:
         return True
 
     def result(self, example: Example, change: Change = list, patient: bool = False) -> Any:
-        """What the function now returns, or None if it crashes or takes too long."""
+        """What the function now returns, or None if it crashes or takes too long.
+
+        `change` alters the inputs first. A `patient` call may take all the time that is left.
+        """
         values = change([*map(self._copy, example.inputs)])
         args, named = values[: len(example.args)], values[len(example.args) :]
         self._lines = 0
-        self._stop = min(
-            time.thread_time() + (math.inf if patient else self._allowed), self.deadline
-        )
+        allowed = math.inf if patient else SECONDS_A_CALL + 3 * self._own_seconds
+        self._stop = min(time.thread_time() + allowed, self._deadline)
         tracer = sys.gettrace()
         sys.settrace(self._on_call)
         try:
@@ -111,9 +121,8 @@ class Replay:
     def set_pace(self, example: Example) -> None:
         """Call the student's own version, whose time says what to allow the changed ones."""
         start = time.thread_time()
-        self.latest = self.result(example, patient=True)
-        self.slowest = time.thread_time() - start
-        self._allowed = SECONDS_A_CALL + 3 * self.slowest
+        self.own_result = self.result(example, patient=True)
+        self._own_seconds = time.thread_time() - start
 
     def passes(self, examples: Sequence[Example], change: Change = list) -> bool:
         return all(e.accepts(self.result(e, change, patient=True)) for e in examples)
