@@ -80,8 +80,6 @@ def completed(code: Code, values: Values, misshapen: bool) -> Iterator[Edit]:
             "computed": not isinstance(node, ast.Name),
             "stored": isinstance(parent, ast.Assign | ast.Return | ast.Tuple),
             "indexed": isinstance(parent, ast.Subscript) and parent.value is node,
-            # Within a condition, any change that tips a few decisions passes the examples.
-            "uncompared": not any(isinstance(n, ast.Compare) for n in code.above(node)),
             "misshapen": misshapen,
         }
         traits = _traits(values[node]) | {role for role, holds in roles.items() if holds}
@@ -115,7 +113,6 @@ def _traits(value: Any) -> set[str]:
         "thin": is_table and 1 in array.shape,
         "square": is_table and array.shape[0] == array.shape[1],
         "numbers": is_numeric,
-        "floats": array.dtype.kind == "f",
         "integers": array.dtype.kind in "iu",
         "signed": has_negatives,
         "positive": is_numeric and not has_negatives,

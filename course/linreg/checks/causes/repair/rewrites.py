@@ -64,7 +64,7 @@ REWRITES: list[Rewrite] = [
     ("A >= B", "A > B", BOUNDARY, TELLTALE),
     ("A < B", "A >= B", REVERSED, COMMON),
     ("A > B", "A <= B", REVERSED, COMMON),
-    ("A != B", "A < B", "`!=` lets each pair through twice, once in each order.", TELLTALE),
+    ("A != B", "A < B", "`!=` lets through what lies on either side, not just one side.", TELLTALE),
     ("A if C else B", "B if C else A", "The two cases have changed places.", COMMON),
     ("A[~B]", "_np.delete(A, B, 0)", "`~` on positions does not mean “all the others”.", TELLTALE),
     ("A[B:]", "A", "The slice leaves out entries that are needed.", COMMON),
@@ -105,7 +105,5 @@ MISSING: list[Rewrite] = [
     ("single integers", "A + 1", OFF_BY_ONE, RARE),
     ("single integers", "A - 1", OFF_BY_ONE, RARE),
     ("numbers computed stored", "-A", SIGN, RARE),
-    ("floats computed uncompared", "2 * A", "A factor of 2 is missing.", RARE),
-    ("floats computed uncompared", "A / 2", "A factor of one half is missing.", RARE),
-    ("floats computed uncompared", "_np.exp(A)", "An exponential is missing.", RARE),
+    ("numbers computed", "_np.exp(A)", "An exponential is missing.", RARE),
 ]
