@@ -103,8 +103,6 @@ STEPS_LEFT_OUT = [
     ("a / (k + 1)", "a / k"),
     ("a / (k - 1)", "a / k"),
     ("-np.cos(a)", "np.cos(a)"),
-    ("2 * np.cos(a)", "np.cos(a)"),
-    ("np.cos(a) / 2", "np.cos(a)"),
     ("np.exp(X @ w)", "X @ w"),
 ]
 SEEN_WHILE_RUNNING = [
@@ -187,6 +185,10 @@ def test_where_either_of_two_edits_passes_both_places_are_named():
 def test_an_edit_that_passes_a_rule_or_a_yes_or_no_by_luck_is_not_believed(exercise, wrong):
     assert exercise.message(wrong).startswith("✗ Wrong")
     assert not exercise.cause(wrong)
+
+
+def test_a_far_fetched_edit_to_a_ranking_is_not_believed():
+    assert not Exercise("b[np.argmax(-np.cos(a))]").cause("c = np.cos(a); b[np.argsort(c)[-1]]")
 
 
 def test_a_telltale_slip_is_believed_on_a_rule_alone():

@@ -84,12 +84,7 @@ def completed(code: Code, values: Values, misshapen: bool) -> Iterator[Edit]:
         }
         traits = _traits(values[node]) | {role for role, holds in roles.items() if holds}
         if any(getattr(code.parents.get(n), "slice", None) is n for n in (node, *code.above(node))):
-            traits -= {
-                "numbers",
-                "floats",
-                "positive",
-                "signed",
-            }  # a position is not a quantity
+            traits -= {"numbers", "positive", "signed"}  # a position is not a quantity
         tried = set()  # a step may be listed twice, first with the traits that make it likelier
         for needs, new, text, odds in MISSING:
             if traits.issuperset(needs.split()) and new not in tried:

@@ -19,6 +19,7 @@ from linreg.checks.diagnosis import is_distinctive
 from linreg.checks.failures import Example
 
 MOST_NODES = 600  # listing the edits of a longer function would use up the time
+RANKINGS = {"argmax", "argmin", "argsort", "nlargest", "nsmallest"}
 EITHER = "The mistake is in one of two places: a small change to either makes every example pass."
 
 
@@ -34,17 +35,18 @@ def repairs(
         if len(code.nodes) < MOST_NODES
         for edit in _edits_of(code, values, _is_misshapen(examples[0]))
     ]
-    for odds in _believable(examples):
+    for odds in _believable(codes[0], examples):
         mending = (e for e in edits if e.odds is odds and _mends(e, replay, examples))
         if first := next(mending, None):
             rival = next((e for e in mending if _line(e) != _line(first)), None)
             yield _either(first.cause, rival.cause) if rival else first.cause
 
 
-def _believable(examples: Sequence[Example]) -> list[Odds]:
+def _believable(code: Code, examples: Sequence[Example]) -> list[Odds]:
     """Among hundreds of edits, some will satisfy a rule or match a few whole numbers by luck."""
     expected = [e.expected for e in examples if not isinstance(e.expected, bool | None)]
-    if is_distinctive(expected):
+    # However many digits a result has, it says little of a ranking that only picks a few items.
+    if is_distinctive(expected) and not code.words & RANKINGS:
         return [*Odds]
     return [Odds.TELLTALE, Odds.COMMON] if expected else [Odds.TELLTALE]
 
