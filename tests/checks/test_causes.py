@@ -96,8 +96,7 @@ RELATED = [
 SYMPTOMS = [
     ("a / b", "a / b + 0.3", "Every entry is off by the same amount."),
     ("a / b", "a / b * 0.3", "Every entry is off by the same factor."),
-    ("a / b", "(a / b)[:-2]", "The result starts right and ends too soon."),
-    ("a / b", "np.r_[a / b, a]", "The result starts right and goes on too long."),
+    ("a / b", "(a / b)[:-2]", "The result starts right, and ends too soon or too late."),
     ("len(X) > 4", "X.size > 1", "It gives the same result for different inputs."),
     ("a, b * 2", "a, np.cos(b)", "Only the second part of the result is wrong."),
     ("a - b", "np.abs(a, b)", CHANGED),
@@ -219,11 +218,14 @@ def test_a_reminder_of_the_rule_is_a_hint():
     [
         ("w * 3", "np.array([np.cos(w), np.sin(w)])"),  # square in one size only
         ("w * [0, 1]", "w * [0.1, 1] + [1, 0]"),  # two numbers make no pattern
+        ("a * 3", "np.roll(a * 3, -1)"),  # entries in another order are not a misplaced column
+        ("np.cos(b[0] / 9)", "np.sign(b.sum())"),  # 1 is not a rounded result
         ("a / 100", "a * 0"),  # zeros are not lost fractions
     ],
 )
 def test_a_coincidence_in_the_results_is_no_cause(right, wrong):
-    assert Exercise(right).feedback(wrong) in ("", HINT + compare.SHAPE)
+    told = Exercise(right).feedback(wrong)
+    assert not told or told.startswith(HINT)
 
 
 def test_rows_that_are_dealt_twice_are_named():
@@ -248,6 +250,13 @@ def banked(exercise, body, text):
     return [symptom(exercise.failure(exercise.function(body)), text)]
 
 
+@pytest.mark.parametrize(("number", "told"), [(np.pi, f"Mine. {HEDGE}"), (2 / 3, "")])
+def test_one_number_in_common_with_a_bank_counts_only_if_chance_would_not_give_it(number, told):
+    exercise = Exercise("a.sum()")
+    known = banked(exercise, f"{number} if len(a) == 5 else 8", "Mine.")
+    assert exercise.feedback(f"{number} if len(a) == 5 else 9", known) == told
+
+
 def test_the_code_overrules_a_bank_that_blames_a_return():
     exercise, wrong = Exercise(GAP), "np.sum((a - b)[:1] ** 2) / 3"
     assert "loop" not in exercise.feedback(
@@ -260,8 +269,11 @@ def test_a_loop_that_the_code_shows_to_be_wasted_overrules_a_bank():
     assert "only the last round" in exercise.feedback(wrong, banked(exercise, wrong, "Mine."))
 
 
-def test_a_bank_is_hedged_where_other_code_could_give_the_same_results():
-    exercise, wrong = Exercise("len(X) > 4"), "X.size > 1"
+@pytest.mark.parametrize(
+    ("right", "wrong"), [("len(X) > 4", "X.size > 1"), ("a / b", "(a / b)[:2]")]
+)
+def test_a_bank_is_hedged_where_other_code_could_give_the_same_results(right, wrong):
+    exercise = Exercise(right)
     assert exercise.feedback(wrong, banked(exercise, wrong, "Mine.")) == f"Mine. {HEDGE}"
 
 

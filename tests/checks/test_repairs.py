@@ -225,3 +225,10 @@ def test_when_nothing_fits_the_smallest_example_is_worked_through():
     assert "The call was `answer([5.27, -2.55, 14.025, 3.4], [1.7, 2.9, 4.4, 7.4], 3)`" in told
     assert "line 2: `a * b` is [8.959, -7.395, 61.71, 25.16] (shape (4,))" in told
     assert not any(f"`{step}` is" in told for step in ("-1", "-1.5", "k // 2"))
+
+
+def test_an_earlier_exercise_that_fails_its_check_is_blamed_first(monkeypatch):
+    sources = {"answer": "def answer(a, b): ...", "helper": "def helper(): ..."}
+    monkeypatch.setattr(explaining, "sources_from", lambda name, notebook: sources)
+    monkeypatch.setattr(explaining, "status_of", lambda name: explaining.Status.WRONG)
+    assert Exercise(GAP).cause("a @ b").startswith("It calls `helper`, which does not pass")

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any, TypedDict
 
 import numpy as np
@@ -39,8 +40,8 @@ def diagnose(failure: Failure, known: Iterable[Symptom]) -> str:
 def resembled(wrong: Any, case: str, known: Iterable[Symptom]) -> str:
     """The message of the one known mistake that gives these wrong numbers among its results."""
     numbers = [entry for entry in sketch(wrong) if not isinstance(entry, str)]
-    if not any(math.isfinite(number) and number != round(number, 2) for number in numbers):
-        return ""  # round numbers agree by chance
+    if not any(math.isfinite(number) and not _is_simple(number) for number in numbers):
+        return ""  # simple numbers agree by chance
     messages = {
         candidate["message"]
         for candidate in known
@@ -58,7 +59,7 @@ def is_distinctive(values: Any) -> bool:
         if isinstance(entry, str):
             bits += 0 if re.fullmatch(r"\(.*\)|\d+ parts", entry) else 2
         elif math.isfinite(entry):
-            fraction = 8 if entry == round(entry, 2) else ENOUGH_BITS
+            fraction = 8 if _is_simple(entry) else ENOUGH_BITS
             bits += 1 + math.log2(1 + abs(entry)) if entry.is_integer() else fraction
     return bits >= ENOUGH_BITS
 
@@ -87,6 +88,11 @@ def sketch(value: Any) -> Sketch:
     if isinstance(value, list | tuple):
         return [f"{len(value)} parts", *(t for part in value[: 2 * SAMPLE] for t in sketch(part))]
     return [str(value)[:200]]
+
+
+def _is_simple(number: float) -> bool:
+    """Whether it is a fraction such as 0.35 or 2/3, which small examples often give."""
+    return math.isclose(number, Fraction(number).limit_denominator(100), rel_tol=1e-12)
 
 
 def _alike(first: Sketch, second: Sketch) -> bool:

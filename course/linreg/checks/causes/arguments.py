@@ -14,6 +14,7 @@ from linreg.checks.expectations import CHANGED
 from linreg.checks.sources import Namespace
 
 FITTING = ("fit", "fit_transform", "polyfit", "lstsq", "pinv")
+HELD_OUT = {"test", "val", "validation"}  # words in an argument's name
 MEASURES = ("len", "shape", "size")
 SHARE_THEIR_DATA = ("asarray", "ravel", "reshape", "to_numpy")
 
@@ -69,10 +70,12 @@ def fixed_positions(code: Code, inputs: Sequence[Any]) -> Iterator[Cause]:
 
 
 def fitted_to_held_out(code: Code) -> Iterator[Cause]:
+    held_out = {name for name in code.arguments if HELD_OUT & {*name.split("_")}}
     for call in code.all(ast.Call):
         if called_name(call) in FITTING and call.args:
+            # In `train[test.columns]`, it is `train` that is fitted.
             data = re.sub(r"(?<=[\w\]])\[.*?\]", "", code.text(call.args[0]))
-            if re.search(r"(\b|_)(test|val|valid|validation)\b", data) and "delete" not in data:
+            if held_out & {*re.findall(r"\w+", data)}:
                 text = "Something is fitted to rows that are held out, and meant only for scoring."
                 yield Cause(text, code.place(call))
 

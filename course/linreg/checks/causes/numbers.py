@@ -27,6 +27,14 @@ class Pair:
         return np.shape(values) == wanted.shape and close(values, wanted, self.rtol, self.atol)
 
     @property
+    def starts_right(self) -> bool:
+        """Whether the two differ in length, and agree as far as the shorter one goes."""
+        if not (self.got.ndim and self.wanted.ndim) or len(self.got) == len(self.wanted):
+            return False
+        shared = min(len(self.got), len(self.wanted))
+        return self.is_right(self.got[:shared], self.wanted[:shared])
+
+    @property
     def rows(self) -> float:
         tables = (value for value in self.inputs if getattr(value, "ndim", 0))
         return np.float64(next(map(len, tables), np.nan))
@@ -39,7 +47,7 @@ CORRECTIONS: dict[str, Callable[[Array], Any]] = {
     "many.": np.square,
     "The result is 1 minus the right one.": lambda got: 1 - got,
     "The result is on its side: rows and columns have changed places.": np.transpose,
-    "The entry or column that belongs first comes last.": lambda got: np.roll(got, 1, -1),
+    "The column that belongs first comes last.": lambda got: np.roll(got, 1, axis=1),
     "There is one row or entry too many, at the end.": lambda got: got[:-1],
     "There is one column too many, at the start.": lambda got: got[:, 1:],
     "The terms are right, but they are not added up.": np.sum,
@@ -87,8 +95,8 @@ def exact_relations(pairs: Sequence[Pair]) -> Iterator[str]:
     for text, undo in CORRECTIONS.items():
         if _holds(pairs, lambda pair, undo=undo: pair.is_right(undo(pair.got))):
             yield text
-    if not any(pair.got.any() for pair in pairs):
-        return  # many mistakes give nothing but zeros
+    if all(np.isin(pair.got, (0, 1)).all() for pair in pairs):
+        return  # many mistakes give nothing but zeros and ones
     for text, spoil in LOSSES.items():
         if _holds(pairs, lambda pair, spoil=spoil: pair.is_right(pair.got, spoil(pair.wanted))):
             yield text
@@ -110,10 +118,8 @@ def loose_relations(pairs: Sequence[Pair]) -> Iterator[str]:
             yield "Every entry is off by the same amount."
         if _holds(wrong, lambda p: p.is_right(p.got / _ratio(p))):
             yield "Every entry is off by the same factor."
-        if _holds(wrong, lambda p: len(p.got) > 1 and p.is_right(p.got, p.wanted[: len(p.got)])):
-            yield "The result starts right and ends too soon."
-        if _holds(wrong, lambda p: p.is_right(p.got[: len(p.wanted)])):
-            yield "The result starts right and goes on too long."
+        if all(pair.starts_right for pair in wrong):
+            yield "The result starts right, and ends too soon or too late."
 
 
 def _holds(pairs: Sequence[Pair], test: Callable[..., Any]) -> bool:

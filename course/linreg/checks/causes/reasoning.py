@@ -11,7 +11,12 @@ from linreg.checks import compare, errors
 from linreg.checks.causes import arguments, habits
 from linreg.checks.causes.code import Cause, Code
 from linreg.checks.causes.crashes import telling_crash
-from linreg.checks.causes.results import result_causes, result_symptoms, wrong_parts
+from linreg.checks.causes.results import (
+    result_causes,
+    result_symptoms,
+    stops_elsewhere,
+    wrong_parts,
+)
 from linreg.checks.diagnosis import Symptom, diagnose, is_distinctive, resembled
 from linreg.checks.expectations import CHANGED, NO_RETURN
 from linreg.checks.failures import Failure
@@ -79,7 +84,7 @@ def _causes(
     banked = _unless_untrue(diagnose(failure, known), code)
     # An answer to a question is its own evidence. An error's text is the same for many mistakes.
     if banked and not crash and (not failure.examples or is_distinctive(failure.results)):
-        yield Cause(banked)
+        yield Cause(f"{banked} {HEDGE}" if stops_elsewhere(failure.examples) else banked)
     yield from confirmed
     yield from arguments.ignored_arguments(code, notebook)
     if example and not crash:

@@ -42,6 +42,13 @@ def result_symptoms(example: Example, examples: Sequence[Example]) -> Iterator[s
         yield which_part.strip()
 
 
+def stops_elsewhere(examples: Sequence[Example]) -> bool:
+    """Whether each wrong result is right but for where it ends, as many wrong conditions give."""
+    wrong = [e for e in examples if e.expected is not None and not e.accepts(e.result)]
+    pairs = _pairs(wrong[0], wrong)[1] if wrong else []
+    return bool(pairs) and all(pair.starts_right for pair in pairs)
+
+
 def wrong_parts(example: Example) -> list[Any]:
     """Of a tuple the parts, or else the whole result, that have wrong values in the right shape."""
     result, expected = example.result, example.expected
