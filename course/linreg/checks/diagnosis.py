@@ -59,7 +59,7 @@ def is_distinctive(values: Any) -> bool:
         if isinstance(entry, str):
             bits += 0 if re.fullmatch(r"\(.*\)|\d+ parts", entry) else 2
         elif math.isfinite(entry):
-            fraction = 8 if _is_simple(entry) else ENOUGH_BITS
+            fraction = 8 if entry == round(entry, 2) else ENOUGH_BITS
             bits += 1 + math.log2(1 + abs(entry)) if entry.is_integer() else fraction
     return bits >= ENOUGH_BITS
 

@@ -20,6 +20,7 @@ SLICE = "The slice keeps the wrong part."
 CENTRED = "A variance or standard deviation first removes the mean, which should count here."
 OFF_BY_ONE = "A count or position is off by one."
 NO_INVERSE = "This works entry by entry, and inverts no matrix."
+PIECES = "`array_split` takes the number of pieces, not the size of each."
 COUNTER = "{B} counts the rounds, and is used as if it were a position."
 
 # The pattern, what replaces it, what to say, and how readily that is believed.
@@ -82,6 +83,7 @@ REWRITES: list[Rewrite] = [
     ("len(A)", "A.sum()", "`len` counts every entry, the False ones too.", RARE),
     ("A.size", "len(A)", "`size` counts every cell of a table, not its rows.", TELLTALE),
     ("A.shape", "len(A)", "`shape` is a tuple of all the sizes, not one number.", TELLTALE),
+    ("A.array_split(B, C)", "_np.split(B, range(C, len(B), C))", PIECES, TELLTALE),
     ("range(A)", "range(1, A + 1)", "`range` starts at 0 and stops before its end.", COMMON),
 ]
 
