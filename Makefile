@@ -15,7 +15,7 @@ test: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy course
 	$(BIN)/lint-imports
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder tests source \
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder tests source \
 		--nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg
 
 lab: $(READY)

@@ -7,6 +7,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 ROOT = Path(__file__).parents[1]
+QUICK_IMPORTS = ROOT / "tests" / "quick_imports"
 ASSIGNMENT = "01-tiny"
 RUBRIC = "Full marks for mentioning the walrus-shaped intercept."
 HIDDEN_INPUT = "7351.25"

@@ -51,6 +51,7 @@ class Account:
             for library in libraries.iterdir():
                 if not re.search(r"autograder|linreg", library.name):
                     (self.packages / library.name).symlink_to(library)
+        shutil.copytree(tiny.QUICK_IMPORTS, self.home / "quick")
         (self.bin / "alembic").write_text('#!/bin/sh\nexec python -m alembic "$@"\n')
         (self.bin / "alembic").chmod(0o755)
 
@@ -66,6 +67,7 @@ class Account:
                 "HOME": str(self.home),
                 "PATH": f"{self.bin}:/usr/bin:/bin",
                 "JUPYTER_CONFIG_PATH": str(self.hub / "settings"),
+                "PYTHONPATH": str(self.home / "quick"),
                 "OPENBLAS_NUM_THREADS": "1",
             },
             user=self.name,

@@ -10,6 +10,8 @@ import threading
 import time
 from collections.abc import Iterator
 
+REPEAT_SECONDS = 0.2
+
 
 class OutOfTime(BaseException):
     """Not an `Exception`, which the interrupted library might catch."""
@@ -43,9 +45,11 @@ def _interrupted_after(seconds: float) -> Iterator[None]:
         yield
         return
     signal.signal(signal.SIGPROF, _interrupt)
-    signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
+        # The signal repeats, since Python ignores an exception in a finaliser or a callback.
+        signal.setitimer(signal.ITIMER_PROF, seconds, REPEAT_SECONDS)
         yield
+        signal.setitimer(signal.ITIMER_PROF, 0)  # here too, or a signal could cut the next line
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
 
