@@ -15,7 +15,8 @@ test: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy course
 	$(BIN)/lint-imports
-	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder tests source \
+	PYTHONPATH="$(CURDIR)/tests/quick_imports$${PYTHONPATH:+:$$PYTHONPATH}" \
+		$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder tests source \
 		--nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg
 
 lab: $(READY)

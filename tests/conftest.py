@@ -22,9 +22,6 @@ from autograder.grade.run.launchers import Confined
 from autograder.lesson import Lesson
 
 os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-os.environ["PYTHONPATH"] = os.pathsep.join(
-    filter(None, [str(tiny.QUICK_IMPORTS), os.environ.get("PYTHONPATH")])
-)
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 

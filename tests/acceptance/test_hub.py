@@ -11,6 +11,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import matplotlib
 import nbformat
 import pytest
 
@@ -52,6 +53,7 @@ class Account:
                 if not re.search(r"autograder|linreg", library.name):
                     (self.packages / library.name).symlink_to(library)
         shutil.copytree(tiny.QUICK_IMPORTS, self.home / "quick")
+        shutil.copytree(matplotlib.get_cachedir(), self.home / ".cache" / "matplotlib")  # its fonts
         (self.bin / "alembic").write_text('#!/bin/sh\nexec python -m alembic "$@"\n')
         (self.bin / "alembic").chmod(0o755)
 

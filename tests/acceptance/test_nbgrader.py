@@ -1,6 +1,7 @@
 """The course under nbgrader's own commands."""
 
 import csv
+import re
 import shutil
 import subprocess
 
@@ -11,6 +12,7 @@ import tiny
 from autograder.author.made_up import filled_in, hand_in, model_answers
 from autograder.author.starter import init
 from autograder.course import Course
+from autograder.source_notebook import grade_id
 from classwork import (
     FULL,
     add,
@@ -22,6 +24,8 @@ from classwork import (
     nbgraders_gradebook,
     solved,
 )
+
+DRAWS = re.compile(r"\bfigures\.|plt\.show")
 
 
 def nbgrader(folder, *arguments):
@@ -94,9 +98,10 @@ def test_the_sources_grade_correctly_with_a_blank_configuration(tmp_path):
     for lesson in lessons:
         # The last function is left blank, which no other exercise depends on.
         blank = [exercise for exercise in lesson.coded if exercise.kind == "function"][-1]
-        hand_in(
-            course, lesson, "a", filled_in(lesson, model_answers(lesson) | {blank.name: blank.stub})
-        )
+        notebook = filled_in(lesson, model_answers(lesson) | {blank.name: blank.stub})
+        # Pictures earn nothing and take most of the time. nbval draws them.
+        notebook.cells = [c for c in notebook.cells if grade_id(c) or not DRAWS.search(c.source)]
+        hand_in(course, lesson, "a", notebook)
     nbgrader(tmp_path, "autograde", "*")
     with nbgraders_gradebook(course) as gradebook:
         for lesson in lessons:

@@ -11,7 +11,7 @@ import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tiny import ROOT
+from tiny import QUICK_IMPORTS, ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 WANTED = [*map(Requirement, PROJECT["dependencies"] + PROJECT["optional-dependencies"]["test"])]
@@ -59,7 +59,7 @@ def test_a_wheel_is_enough_for_the_demo(tmp_path):
     printed = subprocess.check_output(
         [sys.executable, "-c", code],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(site)},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [site, QUICK_IMPORTS]))},
         text=True,
     )
     assert printed.startswith(str(site))

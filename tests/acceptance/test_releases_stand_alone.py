@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell
 from autograder.author.build import build
 from autograder.author.starter import init
 from autograder.course import Course
-from tiny import ROOT
+from tiny import QUICK_IMPORTS, ROOT
 
 ASSIGNMENTS = Course.open(ROOT).assignments()
 WITHOUT_THE_PACKAGE = "import sys; sys.modules.update(autograder=None, nbgrader=None)"
@@ -38,7 +38,7 @@ def downloads(tmp_path_factory):
     "pattern", [*(f"{a}/*.ipynb" for a in ASSIGNMENTS), f"{ASSIGNMENTS[-1]}-standalone.ipynb"]
 )
 def test_an_untouched_release_runs_to_the_end(downloads, pattern, monkeypatch):
-    monkeypatch.delenv("PYTHONPATH", raising=False)  # it would come before the release's folder
+    monkeypatch.setenv("PYTHONPATH", str(QUICK_IMPORTS))  # Anything else could hide the helpers.
     [path] = downloads.glob(pattern)
     notebook = nbformat.read(path, 4)
     notebook.cells.insert(0, new_code_cell(WITHOUT_THE_PACKAGE))
