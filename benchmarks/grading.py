@@ -14,6 +14,7 @@ from pathlib import Path
 from classroom import enrol, new_course, student_id, timed
 
 from autograder.course import Course
+from autograder.source_notebook import SETUP
 from autograder.store.gradebook import reading
 from autograder.store.records import read_record
 
@@ -57,6 +58,8 @@ def agreement(course: Course, stock: Course, assignment: str) -> str:
     for student, expected in reference.items():
         outcomes = read_record(course, assignment, student).outcomes
         for name, mark in expected.cells.items():
+            if name == SETUP:  # a test only to stock nbgrader, and worth nothing
+                continue
             if marks[student].cells[name].score == mark.score:
                 equal += 1
             elif mark.score == 0 and name in outcomes and outcomes[name].borrowed:
