@@ -7,8 +7,6 @@ import argparse
 import shutil
 import statistics
 import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from classroom import enrol, new_course, student_id, timed
@@ -21,8 +19,8 @@ from autograder.store.records import read_record
 RUNS = 3  # of `linreg-course grade`, each on a course that has not been graded
 HEADER = (
     f"| Assignment | The class, median of {RUNS} | Stock, each | Ratio "
-    "| To stock without feedback | To two stock processes | Cells of the sample |\n"
-    f"{'|---' * 7}|"
+    "| To stock without feedback | Cells of the sample |\n"
+    f"{'|---' * 6}|"
 )
 
 
@@ -38,16 +36,11 @@ def stock_course(course: Course, assignment: str, students: list[str], folder: P
     return stock
 
 
-def stock_seconds(courses: list[Course], assignment: str) -> tuple[float, float]:
-    """For `autograde` and for `generate_feedback`, with one process for each course at once."""
-
-    def run(command: str) -> float:
-        began = time.perf_counter()
-        with ThreadPoolExecutor(len(courses)) as pool:
-            list(pool.map(lambda c: timed(c.root, "nbgrader", command, assignment), courses))
-        return time.perf_counter() - began
-
-    return run("autograde"), run("generate_feedback")
+def stock_seconds(stock: Course, assignment: str) -> list[float]:
+    """For `autograde` and for `generate_feedback`, less the start-up that a whole class shares."""
+    start_up = timed(stock.root, "nbgrader", "--version")
+    commands = "autograde", "generate_feedback"
+    return [timed(stock.root, "nbgrader", command, assignment) - start_up for command in commands]
 
 
 def agreement(course: Course, stock: Course, assignment: str) -> str:
@@ -77,16 +70,13 @@ def compare(course: Course, assignment: str, sample: int) -> str:
     ours = statistics.median(timed(root, "linreg-course", "grade", assignment) for root in roots)
     students = [*map(student_id, range(sample))]
     single = stock_course(course, assignment, students, folder / "single")
-    grading, feedback = stock_seconds([single], assignment)
-    # A gradebook each, since stock nbgrader fails a student whenever it finds one locked.
-    pair = [stock_course(course, assignment, students[i::2], folder / f"half{i}") for i in (0, 1)]
-    paired = sum(stock_seconds(pair, assignment))
+    grading, feedback = stock_seconds(single, assignment)
 
     def ratio(seconds: float) -> str:
         return f"{seconds / sample / (ours / size):.0f}×"
 
     columns = [assignment, f"{ours:.1f} s", f"{(grading + feedback) / sample:.1f} s"]
-    columns += [ratio(grading + feedback), ratio(grading), ratio(paired)]
+    columns += [ratio(grading + feedback), ratio(grading)]
     return f"| {' | '.join(columns)} | {agreement(course, single, assignment)} |"
 
 
