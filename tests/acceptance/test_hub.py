@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import shutil
+import stat
 import subprocess
 import sys
 import sysconfig
@@ -28,9 +29,13 @@ for parent, _, names in os.walk(sys.argv[1]):
         with contextlib.suppress(OSError):
             print(open(os.path.join(parent, name), errors="ignore").read().encode())
 """
+LIBRARIES = Path(sysconfig.get_path("purelib"))
+OPEN_TO_OTHERS = all(
+    folder.stat().st_mode & stat.S_IXOTH for folder in (LIBRARIES, *LIBRARIES.parents)
+)
 pytestmark = pytest.mark.skipif(
-    not (shutil.which("useradd") and os.geteuid() == 0 and PYTHON.exists()),
-    reason=f"needs root, useradd and {PYTHON}",
+    not (shutil.which("useradd") and os.geteuid() == 0 and PYTHON.exists() and OPEN_TO_OTHERS),
+    reason=f"needs root, useradd, {PYTHON} and libraries that other users can reach",
 )
 
 
@@ -43,13 +48,12 @@ class Account:
         self.bin = self.home / "env" / "bin"
         subprocess.run([PYTHON, "-m", "venv", "--without-pip", self.bin.parent], check=True)
         [self.packages] = self.bin.parent.glob("lib/python*/site-packages")
-        libraries = Path(sysconfig.get_path("purelib"))
         if role == "teacher":  # Confined code may not follow links out of its own libraries.
-            (self.packages / "libraries.pth").write_text(str(libraries))
+            (self.packages / "libraries.pth").write_text(str(LIBRARIES))
             shutil.copytree(tiny.ROOT / "course", self.packages, dirs_exist_ok=True)
             shutil.copytree(tiny.ROOT / "data", self.packages / "linreg" / "data")
         else:
-            for library in libraries.iterdir():
+            for library in LIBRARIES.iterdir():
                 if not re.search(r"autograder|linreg", library.name):
                     (self.packages / library.name).symlink_to(library)
         shutil.copytree(tiny.QUICK_IMPORTS, self.home / "quick")
