@@ -1,16 +1,18 @@
 """What a test cell's calls send to the student's process."""
 
+import pickle
+
 import pandas as pd
 
 from autograder.grade.run.proxy import Proxy
-from linreg.checks.encoding import decode
 
 
 def test_a_table_is_sent_again_only_once_it_has_changed():
     sent, memory = [], {}
 
-    def send(args, kwargs, files):
-        sent.append(decode(args)[0]["x"].tolist())
+    def send(inputs):
+        (table,), _, _ = pickle.loads(inputs)
+        sent.append(table["x"].tolist())
         return {"result": len(sent)}
 
     def in_a_new_cell(table):

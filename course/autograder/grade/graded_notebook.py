@@ -31,7 +31,7 @@ def new_cell(
 
 
 def for_the_marker(solution: str) -> NotebookCell:
-    rubric = re.sub(r".*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", "", solution)
+    rubric = re.sub(r"(?m)^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", "", solution)
     lines = f"*For the marker only*\n\n{rubric}".splitlines()
     return new_cell("markdown", "".join(f"> {line}\n" for line in lines))
 

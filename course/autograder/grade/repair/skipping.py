@@ -1,13 +1,13 @@
 """Which of the course's own cells must run. Most of them only show something, and take time."""
 
 import builtins
+import functools
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from autograder.grade.repair.code import Code, Names
 from autograder.grade.repair.matching import Piece
-from autograder.grade.repair.reading import Cell
 
 # Through these, code can reach what any other cell has left, without naming it.
 SEES_EVERYTHING = re.compile(
@@ -48,7 +48,8 @@ def needed(steps: Sequence[Step], given: Collection[str]) -> set[Step]:
     if any(map(_sees_everything, own)):
         found = {step for step in steps if not step.restored}
     else:
-        found = {s for s in steps if s.is_own or not s.restored and _leaves_traces(s.piece.cell)}
+        kept = (step for step in steps if not step.is_own and not step.restored)
+        found = {*own, *(step for step in kept if _leaves_traces(step.piece.cell.source))}
     lacking = _lacking(steps, given)
     unchanging = {*given, *vars(builtins)}.union(*(step.code.imports for step in steps))
     imported = {*given}.union(*(step.code.imports for step in own))
@@ -73,8 +74,9 @@ def _sees_everything(step: Step) -> bool:
     return by_name or step.code.sets_globals or bool(NAMESPACE.search(step.piece.cell.source))
 
 
-def _leaves_traces(cell: Cell) -> bool:
-    return bool(LEAVES_TRACES.search(cell.source))
+@functools.cache  # only the course's cells come here
+def _leaves_traces(source: str) -> bool:
+    return bool(LEAVES_TRACES.search(source))
 
 
 def _lacking(steps: Sequence[Step], given: Collection[str]) -> dict[Step, Names]:

@@ -1,7 +1,11 @@
-"""Requests to a student's process, under a watch on its time, memory, threads and disk."""
+"""Requests to a student's process, under a watch on its time, memory, threads and disk.
+
+A request is a pickle. A reply is a line of JSON, since loading a pickle can run its author's code.
+"""
 
 import contextlib
 import json
+import pickle
 import sys
 import threading
 import time
@@ -71,7 +75,7 @@ class Channel:
             raise GraderFault("the student's process did not start") from error
 
     def ask(self, action: str, seconds: float, **details: Any) -> dict[str, Any]:
-        return self._exchange(json.dumps([action, details]).encode() + b"\n", seconds)
+        return self._exchange(pickle.dumps((action, details)), seconds)
 
     def close(self) -> None:
         self._closed.set()

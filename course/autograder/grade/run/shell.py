@@ -19,6 +19,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from matplotlib.figure import Figure
@@ -27,6 +28,8 @@ from traitlets.config import Config
 from autograder.grade.run import limits
 
 REPETITIONS = re.compile(r"^(\s*-[nr] *\d+)*")
+# Without one of these, a cell has no magic, shell line, call without brackets or request for help.
+IPYTHON_SYNTAX = re.compile(r"[%?]|!(?!=)|^\s*[,;/!]")
 _run_statement = InteractiveShell.run_code  # as it is before any cell can patch it
 
 
@@ -64,6 +67,14 @@ class _Displays(DisplayPublisher):
         """The marker sees all that was shown."""
 
 
+class _Transformer(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> list[str]:
+        """Splitting a cell into tokens takes longer than running most cells."""
+        if any(map(IPYTHON_SYNTAX.search, lines)):
+            return super().do_token_transforms(lines)
+        return lines
+
+
 class Shell(InteractiveShell):
     """Shell lines do nothing, `input()` gives an empty line, and `%timeit` runs its code once."""
 
@@ -73,6 +84,7 @@ class Shell(InteractiveShell):
         config.DisplayFormatter.active_types = ["text/plain", "image/png"]
         hooks = {"displayhook_class": _Results, "display_pub_class": _Displays}
         super().__init__(config=config, xmode="Minimal", **hooks)
+        self.input_transformer_manager = _Transformer()
         self.before_statement: Callable[[], None] = lambda: None
         self._begin({}, carry_on=False, figures=0)
 
@@ -159,6 +171,11 @@ class Shell(InteractiveShell):
             plt.close("all")
 
     # The rest replaces methods of IPython's.
+
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        """IPython compiles each cell an extra time to find out."""
+        might = "await" in raw_cell or "async" in raw_cell
+        return might and super().should_run_async(raw_cell, **options)
 
     async def run_code(self, code_obj: CodeType, result: Any = None, **options: Any) -> bool:
         """Run one statement of a cell. True ends the cell."""

@@ -1,12 +1,12 @@
-"""The student's process: it runs cells and calls functions on request, one JSON line each.
+"""The student's process: it runs cells and calls functions on request.
 
 Student code can change anything in here, so the grader believes none of it beyond the results.
 """
 
-import base64
 import contextlib
 import json
 import os
+import pickle
 import random
 import tempfile
 import warnings
@@ -18,7 +18,7 @@ import numpy as np
 from autograder.grade.run.shell import Shell
 from linreg import lab
 from linreg.checks.calls import try_call
-from linreg.checks.encoding import decode, encode
+from linreg.checks.encoding import encode
 
 
 class Notebook:
@@ -74,13 +74,13 @@ class Notebook:
         _seed()
         return {"defined": name in self._answers, "value": encode(self._answers.get(name))}
 
-    def call(self, name: str, args: Any, kwargs: Any, files: dict[str, str]) -> dict[str, Any]:
-        paths = {}
+    def call(self, name: str, inputs: bytes) -> dict[str, Any]:
+        args, kwargs, files = pickle.loads(inputs)
+        copies = {original: Path(os.environ["TMPDIR"], original.name) for original in files}
         for original, content in files.items():
-            paths[original] = Path(os.environ["TMPDIR"], Path(original).name)
-            paths[original].write_bytes(base64.b64decode(content))
-        arguments = [paths.get(a, a) if isinstance(a, str) else a for a in decode(args)]
-        return vars(try_call(self._answers[name], arguments, decode(kwargs)))
+            copies[original].write_bytes(content)
+        arguments = [copies[a] if isinstance(a, Path) else a for a in args]
+        return vars(try_call(self._answers[name], arguments, kwargs))
 
     def _is_answer(self, name: str) -> bool:
         value = self._variables.get(name, ...)
@@ -114,7 +114,7 @@ def serve(shell: Shell, requests: IO[bytes], replies: IO[bytes]) -> None:
     shell.take_streams()
     _seed()
     notebook = Notebook(shell)
-    dumps, loads, write = json.dumps, json.loads, os.write
+    dumps, load, write = json.dumps, pickle.load, os.write
 
     def before_statement() -> None:
         notebook.note_answers()
@@ -125,9 +125,10 @@ def serve(shell: Shell, requests: IO[bytes], replies: IO[bytes]) -> None:
     while True:
         replies.write(dumps(reply).encode() + b"\n")
         replies.flush()
-        if not (line := requests.readline()):
+        try:
+            action, details = load(requests)
+        except EOFError:
             return
-        action, details = loads(line)
         reply = getattr(notebook, action)(**details)
 
 
