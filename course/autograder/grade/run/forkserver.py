@@ -7,49 +7,18 @@ submission: those go straight from the grader to the child.
 
 import contextlib
 import gc
-import importlib
 import itertools
 import json
 import os
-import pkgutil
 import signal
 import socket
 import uuid
 from pathlib import Path
 from typing import Any
 
-PRELOADED = [
-    "autograder.grade.run.student",
-    "autograder.grade.run.confinement",
-    "scipy.optimize",
-    "scipy.stats",
-    "seaborn",
-    "sklearn.compose",
-    "sklearn.impute",
-    "sklearn.linear_model",
-    "sklearn.metrics",
-    "sklearn.model_selection",
-    "sklearn.pipeline",
-    "sklearn.preprocessing",
-]
+from autograder.grade.run.warming import preload, warm_up
+
 WARM_UP_AT = 10  # processes: with fewer, it takes longer than it saves
-# Libraries put much off until first use, and every child would do it again.
-WARM_UP = """%matplotlib inline
-import numpy, pandas, seaborn, sklearn.linear_model
-table = pandas.DataFrame(numpy.random.default_rng(0).normal(size=(9, 2)), columns=["a", "b"])
-sklearn.linear_model.LinearRegression().fit(table, table.a).predict(table)
-axes = seaborn.heatmap(table.corr(), annot=True)
-axes.scatter(table.a, table.b), axes.axhline(0)
-1 / 0
-table;"""
-
-
-def _preload() -> None:
-    for name in PRELOADED:
-        importlib.import_module(name)
-    for module in pkgutil.walk_packages(importlib.import_module("linreg").__path__, "linreg."):
-        if not module.name.endswith(".widgets"):  # no explorer is shown in grading
-            importlib.import_module(module.name)
 
 
 def _link_data(data: Path, scratch: Path) -> None:
@@ -79,7 +48,7 @@ def _empty(folder: Path) -> None:
 
 def _keep(control: socket.socket, scratch: Path, settings: dict[str, Any]) -> None:
     """Each request brings a socket for a child to serve. The next message ends that child."""
-    _preload()
+    preload()
     from autograder.grade.run import student
     from autograder.grade.run.confinement import Confinement
 
@@ -88,12 +57,11 @@ def _keep(control: socket.socket, scratch: Path, settings: dict[str, Any]) -> No
     confinement = Confinement(scratch, [course / "data"], [course], settings["memory"])
     shell = student.new_shell()
     for number in itertools.count():
-        if number == WARM_UP_AT:
-            shell.run(WARM_UP, counted=False, left_out={}, carry_on=True, figures=1)
-            shell.reset()
-        gc.freeze()  # or a child's first collection would copy every page
         _empty(scratch)
         _link_data(course / "data", scratch)
+        if number == WARM_UP_AT:
+            warm_up(shell)
+        gc.freeze()  # or a child's first collection would copy every page
         if not (descriptors := socket.recv_fds(control, 1, 1)[1]):
             return
         if (pid := os.fork()) == 0:
@@ -130,7 +98,7 @@ def main() -> None:
     gc.disable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # nobody waits for a keeper
     with contextlib.suppress(Exception):  # a keeper meets the same error, and reports it
-        _preload()
+        preload()
     requests = socket.socket(fileno=0)
     while (request := socket.recv_fds(requests, 2**16, 1))[1]:
         with socket.socket(fileno=request[1][0]) as control:

@@ -19,6 +19,9 @@ def start_python(module: str, home: Path, **options: Any) -> subprocess.Popen[by
     environment |= {
         "JOBLIB_MULTIPROCESSING": "0",
         "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of addresses
+        # Asking the system anew for each large array costs more than filling it.
+        "MALLOC_MMAP_THRESHOLD_": str(2**25),
+        "MALLOC_TRIM_THRESHOLD_": str(2**26),
         "MPLBACKEND": "agg",
         "MPLCONFIGDIR": _matplotlib_cache(),  # or it would list the fonts anew
         "NBGRADER_EXECUTION": "autograde",
