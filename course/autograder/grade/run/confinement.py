@@ -8,10 +8,10 @@ import signal
 import site
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import psutil
 import pyseccomp as seccomp
 from landlock import FSAccess, Ruleset
 
@@ -34,7 +34,16 @@ SYSTEM_CALLS = """
 CLONE_THREAD = 0x10000
 FIRST_PRIVILEGED_ADVICE = 100  # madvise: MADV_HWPOISON
 PLAIN_FCNTL = (0, 1, 2, 3, 4, 1030)  # duplicating and flags; F_SETOWN could signal the grader
-PR_SET_PDEATHSIG = 1
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 22, 2
+INSTRUCTION_BYTES = 8
+
+_prctl = ctypes.CDLL(None, use_errno=True).prctl
+
+
+class _Program(ctypes.Structure):
+    """The kernel's `sock_fprog`."""
+
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
 
 class Confinement:
@@ -42,7 +51,7 @@ class Confinement:
 
     def __init__(self, scratch: Path, shared: list[Path], secret: list[Path], memory: int) -> None:
         self._memory = memory
-        self._calls = _system_call_filter()
+        self._calls = _compiled(_system_call_filter())
         self._files = Ruleset()
         reading = FSAccess.READ_FILE | FSAccess.READ_DIR
         libraries = _libraries()
@@ -56,10 +65,10 @@ class Confinement:
 
     def enter(self, keep: int) -> None:
         """Confine this process for good, closing every file descriptor above 2 but `keep`."""
-        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+        _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
         # The grader watches the memory in use. This stops a request for far more at once.
         megabytes = self._memory + limits.THREADS * limits.STACK_MEGABYTES
-        memory = psutil.Process().memory_info().vms + megabytes * 2**20
+        memory = _address_space() + megabytes * 2**20
         self._files.apply()
         os.closerange(3, keep)
         os.closerange(keep + 1, 2**20)
@@ -70,7 +79,22 @@ class Confinement:
             (resource.RLIMIT_CORE, 0),
         ]:
             resource.setrlimit(kind, (most, most))
-        self._calls.load()
+        if _prctl(PR_SET_SECCOMP, ctypes.c_ulong(SECCOMP_MODE_FILTER), ctypes.byref(self._calls)):
+            raise OSError(ctypes.get_errno(), "seccomp refused the filter")
+
+
+def _address_space() -> int:
+    """psutil is slow in a process that has just been forked."""
+    return int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
+
+
+def _compiled(calls: seccomp.SyscallFilter) -> _Program:
+    """libseccomp would compile the filter again in every process that loads it."""
+    with tempfile.TemporaryFile() as file:
+        calls.export_bpf(file)
+        file.seek(0)
+        code = file.read()
+    return _Program(len(code) // INSTRUCTION_BYTES, code)
 
 
 def _libraries() -> list[Path]:

@@ -133,7 +133,7 @@ class Shell(InteractiveShell):
         if (text or png) and (len(self._outputs) < limits.OUTPUTS or kind == "execute_result"):
             self._outputs.append({"output_type": kind, "text": text, "png": str(png or "")})
 
-    def _begin(self, left_out: dict[str, str], carry_on: bool, figures: int) -> None:
+    def _begin(self, left_out: dict[int, str], carry_on: bool, figures: int) -> None:
         self._left_out, self._carry_on, self._figures = left_out, carry_on, figures
         self._outputs: list[dict[str, Any]] = []
         self._written = Counter[str]()
@@ -181,7 +181,7 @@ class Shell(InteractiveShell):
         """Run one statement of a cell. True ends the cell."""
         self.before_statement()
         self._begun, self._statement = self._begun + 1, code_obj
-        if cause := self._left_out.get(str(self._begun)):
+        if cause := self._left_out.get(self._begun):
             line = max(line or 0 for *_, line in [*code_obj.co_lines()][:2])
             self._add_error(limits.STOPPED, cause, line)
             return not self._carry_on
