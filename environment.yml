@@ -33,6 +33,7 @@ dependencies:
   - nbval>=0.11
   - nh3>=0.3
   - numpy>=1.26
+  - orjson>=3.10
   - pandas>=2.2
   - psutil>=5.9
   - pygments>=2.17

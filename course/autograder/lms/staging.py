@@ -1,10 +1,9 @@
-"""Unpacking a class's attempts into a scratch folder, on every core."""
+"""Unpacking a class's attempts into a scratch folder, several at a time."""
 
 from collections import Counter
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from os import cpu_count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +16,8 @@ from autograder.lms.times import utc_time
 from autograder.lms.unpacking import FileOutcome, Recogniser, Unpacker
 from autograder.store.policy import read_policy
 from autograder.store.records import Imported, read_imported
+
+THREADS = 4  # also with fewer cores, since each spends some of its time waiting
 
 
 class Staged(NamedTuple):
@@ -54,7 +55,7 @@ def stage(
     if fresh := [student for student in work if student not in staged]:
         recogniser = Recogniser(course, assignment)
         # Inflating, writing and hashing all release Python's lock, so threads are enough.
-        with ThreadPoolExecutor(min(cpu_count() or 1, 4)) as pool:
+        with ThreadPoolExecutor(THREADS) as pool:
             for student, done in zip(fresh, pool.map(unpack, fresh), strict=True):
                 staged[student], total = done, total + sum(each.size for each in done)
                 if total > MOST_GIGABYTES * 2**30:

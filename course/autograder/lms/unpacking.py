@@ -1,13 +1,13 @@
 """Copying one attempt out of a download, and saying what became of each file."""
 
 import itertools
-import json
 import re
 import shutil
 from collections import Counter
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+import orjson
 from nbgrader.utils import is_solution, is_task
 
 from autograder.course import Course
@@ -76,9 +76,9 @@ def _answer_ids(lesson: Lesson) -> set[str]:
 def _cell_ids(path: Path) -> set[str]:
     """Those of a notebook in good order, far more quickly than `read_cells` finds them."""
     try:
-        cells = json.loads(file_content(path))["cells"]
+        cells = orjson.loads(file_content(path))["cells"]
         return {cell["metadata"].get("nbgrader", {}).get("grade_id") for cell in cells}
-    except (ValueError, RecursionError, LookupError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError):
         return set()
 
 
