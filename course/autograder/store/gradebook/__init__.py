@@ -1,8 +1,6 @@
-"""nbgrader's gradebook. No other module reads or writes it."""
+"""nbgrader's gradebook. Nothing outside this package reads or writes it."""
 
 import contextlib
-import json
-import logging
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
@@ -10,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from nbgrader import api, utils
+from nbgrader import api
 from sqlalchemy import Table, bindparam, create_engine, delete, insert, make_url, select, update
 from sqlalchemy import text as sql
 from sqlalchemy.exc import DatabaseError
@@ -20,9 +18,10 @@ from autograder import hooks
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.lesson import Lesson
-from autograder.source_notebook import SourceNotebook, cell_prefix, grade_id
+from autograder.source_notebook import cell_prefix
 from autograder.store.backups import back_up
-from autograder.store.marks import Mark, Marks, Person, rescaled
+from autograder.store.gradebook.registering import COMMENTED_CELLS, MARKED_CELLS, register_lesson
+from autograder.store.marks import Mark, Marks, Person
 from autograder.store.records import ClassList, read_class_list, write_class_list
 
 # nbgrader's mapped classes attach a subquery to every row, so most queries use the bare tables.
@@ -34,9 +33,7 @@ submissions = api.SubmittedAssignment.__table__
 submitted_notebooks = api.SubmittedNotebook.__table__
 grades = api.Grade.__table__
 comments = api.Comment.__table__
-MARKED_CELLS, COMMENTED_CELLS = ("GradeCell", "TaskCell"), ("SolutionCell", "TaskCell")
 MARK_COLUMNS = ("auto_score", "manual_score", "extra_credit", "needs_manual_grade")
-CellRow = tuple[Any, str, dict[str, Any]]  # its class, its grade_id and its other fields
 BUSY_SECONDS = 60  # how long to wait for another program that is writing
 
 
@@ -283,51 +280,7 @@ class Gradebook:
 
     def register(self, lesson: Lesson, before_changing_marks: Callable[[], None]) -> None:
         """Bring the assignment's notebooks and cells up to date, keeping every mark."""
-        found = self._db.query(api.Assignment).filter_by(name=lesson.assignment).one_or_none()
-        assignment = found or api.Assignment(lesson.assignment, course_id=self._course_id)
-        self._db.add(assignment)
-        stored = {notebook.name: notebook for notebook in assignment.notebooks}
-        if len(stored) == len(lesson.notebooks) == 1:  # It may have been renamed.
-            stored = {lesson.name: assignment.notebooks[0]}
-        for source in lesson.notebooks:
-            notebook = stored.pop(source.name, None) or api.Notebook(assignment=assignment)
-            notebook.name = source.name
-            notebook.kernelspec = json.dumps(source.whole.metadata.get("kernelspec", {}))
-            self._db.add(notebook)
-            self._register_cells(notebook, _cell_rows(source), before_changing_marks)
-        for notebook in stored.values():
-            self._register_cells(notebook, [], before_changing_marks)
-            for row in (*notebook.submissions, notebook):
-                self._db.delete(row)
-        self._db.flush()
-
-    def _register_cells(
-        self, notebook: api.Notebook, wanted: Iterable[CellRow], before_changing: Callable[[], None]
-    ) -> None:
-        """nbgrader's own step refuses to add or remove a cell once there are submissions."""
-        stored = (notebook.grade_cells, notebook.solution_cells, notebook.task_cells)
-        obsolete = {(type(r), r.name): r for rows in (*stored, notebook.source_cells) for r in rows}
-        for kind, name, fields in wanted:
-            if (row := obsolete.pop((kind, name), None)) is None:
-                self._db.add(row := kind(name=name, notebook=notebook, **fields))
-                for entry, kinds in ((api.Grade, MARKED_CELLS), (api.Comment, COMMENTED_CELLS)):
-                    if kind.__name__ in kinds:
-                        self._db.add_all(
-                            [entry(cell=row, notebook=n) for n in notebook.submissions]
-                        )
-            elif "max_score" in fields and row.max_score not in (0, fields["max_score"]):
-                _rescale(row, fields["max_score"], before_changing)
-            for field, value in fields.items():
-                setattr(row, field, value)
-        for (_, name), row in obsolete.items():
-            given, said = getattr(row, "grades", None) or [], getattr(row, "comments", None) or []
-            if any(map(_by_hand, given)) or any(comment.manual_comment for comment in said):
-                raise UserError(
-                    f"The cell {name} is gone from {notebook.name}.ipynb, but it has manual marks "
-                    "or comments: give the cell that ID again, or clear them in the formgrader."
-                )
-            for dependent in (*given, *said, row):
-                self._db.delete(dependent)
+        register_lesson(self._db, self._course_id, lesson, before_changing_marks)
 
     def _cells(self, assignment: str, table: Table) -> dict[str, tuple[str, str]]:
         """By name, the cells that have rows in `grades` or `comments`: their ID and notebook's."""
@@ -383,40 +336,3 @@ class Gradebook:
         """Give the rows, which are by ID, these values."""
         if changes := [{**values, "row": row} for row, values in rows.items()]:
             self._db.execute(update(table).where(table.c.id == bindparam("row")), changes)
-
-
-def _by_hand(grade: api.Grade) -> bool:
-    return grade.manual_score is not None or bool(grade.extra_credit)
-
-
-def _rescale(cell: api.BaseCell, points: float, before_changing: Callable[[], None]) -> None:
-    """Each mark keeps its share of the cell's points. Extra credit stays as it was given."""
-    if marked := sum(grade.manual_score is not None for grade in cell.grades):
-        if not points:
-            raise UserError(
-                f"{cell.name} has manual marks, which 0 points would erase: give it points "
-                "again, or clear them in the formgrader."
-            )
-        before_changing()
-        text = "%s went from %g to %g points, and its %d manual marks were rescaled."
-        logging.getLogger(__name__).warning(text, cell.name, cell.max_score, points, marked)
-    for grade in cell.grades:
-        grade.auto_score = rescaled(grade.auto_score, cell.max_score, points)
-        grade.manual_score = rescaled(grade.manual_score, cell.max_score, points)
-
-
-def _cell_rows(source: SourceNotebook) -> Iterator[CellRow]:
-    """What nbgrader stores: each cell as students get it, but with its hidden tests."""
-    for whole, released in zip(source.whole.cells, source.released.cells, strict=True):
-        cell = released if utils.is_solution(whole) else whole
-        if not (name := grade_id(cell)):
-            continue
-        if source.is_graded(cell) or utils.is_task(cell):
-            kind = api.TaskCell if utils.is_task(cell) else api.GradeCell
-            points = float(cell.metadata.nbgrader.points)
-            yield kind, name, {"max_score": points, "cell_type": cell.cell_type}
-        if utils.is_solution(cell):
-            yield api.SolutionCell, name, {}
-        content = {"cell_type": cell.cell_type, "source": cell.source}
-        state = {"locked": utils.is_locked(cell), "checksum": utils.compute_checksum(cell)}
-        yield api.SourceCell, name, content | state
