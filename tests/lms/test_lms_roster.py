@@ -108,8 +108,8 @@ def test_a_name_cannot_become_a_tag_in_the_formgrader(course, cli, lesson):
     assert people_of(course)["41"].last_name == "‹script>alert(1)‹/script>"
 
 
-def test_a_spreadsheets_decimal_ids_and_total_make_no_students(course, cli, lesson):
-    roster = sheet("ID,Student", "103.0,One", "104.0,Two", "Total,")
+def test_a_spreadsheets_decimal_ids_total_and_rules_make_no_students(course, cli, lesson):
+    roster = sheet("```", "ID,Student", "---,---", "103.0,One", "104.0,Two", "Total,", "```")
     cli("import", A, download({"one_103_9_tiny.ipynb": work(lesson)}), "--roster", roster)
     assert people_of(course).keys() == {"103", "104"}
 

@@ -105,7 +105,7 @@ class Sheet:
             name: whole_number(re.sub(r"""^[#']|^="(.*)"$""", r"\1", value))
             for name, column in self.identifiers.items()
             if (value := unicodedata.normalize("NFC", table.cell(number, column)))
-            if heading(value) != name and value != "#"
+            if heading(value) != name and any(map(str.isalnum, value))
         }
         digits = re.search(r"\d+$", table.cell(number, self._participant))
         participant = moodle_id(digits[0], self.assignment) if digits else ""
