@@ -49,7 +49,7 @@ def analyse(source: str) -> Code:
             except SyntaxError:
                 python = TransformerManager().transform_cell(WRAPPER.sub("", source))
                 return _analyse(python, has_magics="%" in source or "get_ipython()" in python)
-        except (SyntaxError, ValueError, RuntimeError, MemoryError) as error:
+        except Exception as error:  # IPython raises whatever a half-typed magic happens to cause
             names = seems_to_define(source)
             text = f"{type(error).__name__}: {error}"
             return Code(is_empty=True, only_defines=False, binds=names, error=text)

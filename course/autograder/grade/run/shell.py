@@ -67,7 +67,7 @@ class _Displays(DisplayPublisher):
         """The marker sees all that was shown."""
 
 
-class _Transformer(TransformerManager):
+class Transformer(TransformerManager):
     def do_token_transforms(self, lines: list[str]) -> list[str]:
         """Splitting a cell into tokens takes longer than running most cells."""
         if any(map(IPYTHON_SYNTAX.search, lines)):
@@ -84,7 +84,7 @@ class Shell(InteractiveShell):
         config.DisplayFormatter.active_types = ["text/plain", "image/png"]
         hooks = {"displayhook_class": _Results, "display_pub_class": _Displays}
         super().__init__(config=config, xmode="Minimal", **hooks)
-        self.input_transformer_manager = _Transformer()
+        self.input_transformer_manager = Transformer()
         self.before_statement: Callable[[], None] = lambda: None
         self._begin({}, carry_on=False, figures=0)
 
