@@ -34,6 +34,7 @@ HEADING = re.compile(
     r"^### +(?=Exercise|Question|Written answer|.*points?\) *$)(.+?)(?: \([\d.]+ points?\))? *$",
     re.MULTILINE,
 )
+MARKER = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 HIDDEN_BLOCK = re.compile(r"\s*^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*", re.MULTILINE)
 
 

@@ -11,12 +11,11 @@ from autograder.author.solvable import current_data, require_solvable
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.lesson import Lesson
-from autograder.source_notebook import SourceNotebook
+from autograder.source_notebook import MARKER, SourceNotebook
 from autograder.store.folders import files_beside
 
 PYTHON_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 IMPORTS_KIT = re.compile(r"^\s*(from|import) linreg\b", re.MULTILINE)
-MARKER = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 SHORTEST = 24  # characters, not counting spaces: shorter lines recur by chance
 
 

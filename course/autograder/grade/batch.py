@@ -19,7 +19,7 @@ from autograder.store.gradebook import Gradebook, writing
 from autograder.store.marks import Person
 from autograder.store.records import Record
 from autograder.store.saving import recover_records, register, save
-from autograder.store.standing import Standing, State, standings
+from autograder.store.standing import Standing, needs_grading, standings
 
 COMMIT_SECONDS = 1  # the most finished work that an interruption can undo
 
@@ -53,7 +53,7 @@ def _grade_lesson(
     due = [
         standing.student
         for standing in current
-        if standing.student in submitters and (force or _is_due(course, lesson, standing))
+        if standing.student in submitters and (force or needs_grading(course, lesson, standing))
     ]
     earlier = {s.student: s.marks.score for s in current if s.marks and not s.marks.flagged}
     if due:
@@ -86,13 +86,6 @@ def refresh_feedback(
             )
     pages = workers.map(feedback_job, ((lesson.assignment, each) for each in stale))
     return len([*tqdm(pages, "feedback", len(stale), leave=False, unit="page", disable=None)])
-
-
-def _is_due(course: Course, lesson: Lesson, standing: Standing) -> bool:
-    record = standing.record
-    if standing.state is State.UNGRADED or record is None:
-        return True
-    return not record.tests or not notebook_is_whole(course, lesson, record)
 
 
 def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:

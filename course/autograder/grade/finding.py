@@ -9,10 +9,11 @@ from autograder.grade.repair.course_text import CourseText
 from autograder.grade.repair.reading import Cell, read_cells
 from autograder.grade.repair.rebuild import Rebuilder, Submission
 from autograder.lesson import Lesson
+from autograder.source_notebook import MARKER
 from autograder.store.folders import OTHER_WORK, file_content, work_files
 
 MOST_NOTEBOOKS = 20
-SOURCE_ONLY = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|^@hidden\(", re.MULTILINE)
+SOURCE_ONLY = re.compile(rf"{MARKER.pattern}|^@hidden\(", re.MULTILINE)
 
 
 class Found(NamedTuple):

@@ -34,29 +34,29 @@ class LessonGrader:
     def model_failures(self, launcher: Launcher) -> dict[str, str]:
         """Why the model solutions fail each test that they fail."""
         model = self._rebuilder.rebuild(read_cells(self._lesson.path)[0])
-        verdicts = self._verdicts(launcher, model).items()
+        with Session(launcher, self._settings, self._lesson, model) as session:
+            verdicts = self._judge.verdicts(model, session).items()
         return {test: v.detail or v.mistake for test, v in verdicts if not v.passed}
 
     def read(self, folder: Path, record: Record) -> Work:
         submission, record.never_had = find_submission(folder, self._rebuilder, self._course_text)
-        record.notes, record.doubts = submission.notes, submission.doubts  # Both grow as it runs.
+        record.notes += submission.notes
+        record.doubts += submission.doubts
         return Work(submission)
 
     def score(self, launcher: Launcher, work: Work, record: Record) -> None:
-        work.verdicts = self._verdicts(launcher, work.submission)
-        _score(record, self._lesson, work.submission, work.verdicts)
+        submission = work.submission
+        with Session(launcher, self._settings, self._lesson, submission) as session:
+            session.begin()
+            verdicts = self._judge.verdicts(submission, session)
+            record.doubts += doubts(self._lesson, submission, session, verdicts)
+            record.notes += session.finish()
+        work.verdicts = verdicts
+        _score(record, self._lesson, submission, verdicts)
 
     def cells(self, work: Work | None) -> dict[str, list[NotebookCell]]:
         submission, verdicts = (work.submission, work.verdicts) if work else (None, {})
         return {self._lesson.name: lesson_cells(self._lesson, submission, verdicts)}
-
-    def _verdicts(self, launcher: Launcher, submission: Submission) -> dict[str, Verdict]:
-        with Session(launcher, self._settings, self._lesson, submission) as session:
-            session.begin()
-            verdicts = self._judge.verdicts(submission, session)
-            submission.doubts += doubts(self._lesson, submission, session, verdicts)
-            session.finish()
-        return verdicts
 
 
 def _score(

@@ -22,11 +22,11 @@ from autograder.lesson import Lesson
 from autograder.pages.feedback import write_feedback
 from autograder.plugins.opening import open_course
 from autograder.store.deadlines import penalised_marks, store_deadlines
-from autograder.store.folders import notebook_is_whole, write_graded
+from autograder.store.folders import write_graded
 from autograder.store.gradebook import Gradebook, reading, writing
 from autograder.store.marks import Person
 from autograder.store.saving import recover_records, register, save
-from autograder.store.standing import Standing, State, standings
+from autograder.store.standing import Standing, is_graded, needs_grading, standings
 from autograder.terminal import printable, some_of
 
 
@@ -91,8 +91,7 @@ class GradingExporter(_Step):
             recover_records(course, lesson, chosen)
             for standing in chosen:
                 student = standing.student
-                failed = standing.record and not standing.record.tests  # the grader's own fault
-                if not (self.converter.force or failed) and _is_graded(course, lesson, standing):
+                if not (self.converter.force or needs_grading(course, lesson, standing)):
                     self.log.info("Skipping %s, whose work has not changed.", student)
                     continue
                 record, notebooks = grader.grade(lesson, people.get(student, Person(student)))
@@ -113,7 +112,7 @@ class FeedbackExporter(_Step):
         lesson, ungraded = course.lesson(assignment), []
         with course.lock(), reading(course) as gradebook:
             for standing in self.chosen(course, gradebook, lesson):
-                if standing.marks and _is_graded(course, lesson, standing):
+                if standing.marks and is_graded(course, lesson, standing):
                     write_feedback(course, lesson, standing)
                     self.converter.set_permissions(assignment, standing.student)
                     self.log.info("Wrote the feedback on %s for %s.", assignment, standing.student)
@@ -121,8 +120,3 @@ class FeedbackExporter(_Step):
                     ungraded.append(standing.student)
         if ungraded:
             raise UserError(f"Grade {assignment} for {some_of(ungraded)} before making feedback.")
-
-
-def _is_graded(course: Course, lesson: Lesson, standing: Standing) -> bool:
-    record = None if standing.state is State.UNGRADED else standing.record
-    return record is not None and notebook_is_whole(course, lesson, record)

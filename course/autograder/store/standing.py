@@ -15,7 +15,13 @@ from autograder.lesson import Lesson
 from autograder.settings import Grading
 from autograder.store.dates import shown
 from autograder.store.deadlines import Schedule, penalised_marks, read_schedule, unclear_extensions
-from autograder.store.folders import files_beside, fingerprint, stamp, work_digest
+from autograder.store.folders import (
+    files_beside,
+    fingerprint,
+    notebook_is_whole,
+    stamp,
+    work_digest,
+)
 from autograder.store.gradebook import Gradebook
 from autograder.store.marks import Marks
 from autograder.store.records import Record, read_record
@@ -74,6 +80,17 @@ def standings(course: Course, gradebook: Gradebook, lesson: Lesson) -> list[Stan
         timing = _timing(schedule, student, marks.timestamp if marks else None)
         found.append(Standing(student, state, marks, record, doubts.get(student, ""), timing))
     return found
+
+
+def is_graded(course: Course, lesson: Lesson, standing: Standing) -> bool:
+    """Whether its record and its graded notebook are there, and are for today's work and tests."""
+    record = None if standing.state is State.UNGRADED else standing.record
+    return record is not None and notebook_is_whole(course, lesson, record)
+
+
+def needs_grading(course: Course, lesson: Lesson, standing: Standing) -> bool:
+    grader_failed = standing.record is not None and not standing.record.tests
+    return grader_failed or not is_graded(course, lesson, standing)
 
 
 def _timing(schedule: Schedule, student: str, handed_in: datetime | None) -> Timing:

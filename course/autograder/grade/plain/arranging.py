@@ -64,6 +64,12 @@ class Arranger:
         # An answer without its metadata is still there, as a cell of the student's own.
         return placed, [k for k, at in missing.items() if not utils.is_solution(self.cells[at])]
 
+    def name_of(self, cell: Placed) -> str:
+        """As the gradebook has it, or "" for a cell that the student added."""
+        if cell.position is None:
+            return ""
+        return self.source.prefix + grade_id(self.cells[cell.position])
+
     def _is_stub(self, text: str) -> bool:
         return any(utils.is_solution(self.cells[at]) for at in self._by_text[text])
 

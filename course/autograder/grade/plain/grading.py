@@ -96,30 +96,10 @@ class PlainGrader:
     def score(self, launcher: Launcher, work: Work, record: Record) -> None:
         for name, cells in work.notebooks.items():
             results = {} if name in work.absent else self._run(launcher, work, cells)
-            arranger = self._arrangers[name]
-            tests = {
-                arranger.source.prefix + grade_id(arranger.cells[cell.position]): cell
-                for cell in cells
-                if cell.position is not None
-            }
-            lost = False
-            for exercise in (e for e in self._lesson.exercises.values() if e.notebook == name):
-                own = [cell for cell in cells if cell.own and cell.exercise == exercise.position]
-                answer = _digest(own)
-                record.answers |= dict.fromkeys(exercise.graded_cells, answer)
-                if exercise.kind == "written":
-                    record.scores[exercise.name] = self._written_score(exercise, own, work)
-                    record.answers[exercise.name] = answer if own else _digest(cells)
-                for test in exercise.tests:
-                    ran = results.get(tests[test.id])
-                    record.scores[test.id] = _test_score(test.points, ran) if ran else 0
-                    if record.scores[test.id] != test.points:
-                        lost, started = True, bool(own) or not exercise.stub
-                        case = f"the test `{test.id.rpartition('/')[2]}`"
-                        record.outcomes[test.id] = Outcome(case, "" if started else NOT_STARTED)
-                        if ran and (cause := _only_stderr(ran)):
-                            record.doubts.append(f"{test.id} failed only because {cause}")
-            if lost:
+            exercises = [e for e in self._lesson.exercises.values() if e.notebook == name]
+            for exercise in exercises:
+                self._score_exercise(exercise, work, results, record)
+            if any(test.id in record.outcomes for e in exercises for test in e.tests):
                 met = (obstacle(e, cell.source) for cell, r in results.items() for e in r.errors)
                 record.doubts += [f"{name} lost points, and {cause}" for cause in met if cause]
 
@@ -128,6 +108,28 @@ class PlainGrader:
             name: graded_cells(self._lesson, a, work.notebooks[name] if work else a.arrange([])[0])
             for name, a in self._arrangers.items()
         }
+
+    def _score_exercise(
+        self, exercise: Exercise, work: Work, results: dict[Placed, Ran], record: Record
+    ) -> None:
+        cells, arranger = work.notebooks[exercise.notebook], self._arrangers[exercise.notebook]
+        own = [cell for cell in cells if cell.own and cell.exercise == exercise.position]
+        record.answers |= dict.fromkeys(exercise.graded_cells, _digest(own))
+        if exercise.kind == "written":
+            record.scores[exercise.name] = self._written_score(exercise, own, work)
+            record.answers[exercise.name] = _digest(own or cells)
+        by_name = {arranger.name_of(cell): ran for cell, ran in results.items()}
+        for test in exercise.tests:
+            ran = by_name.get(test.id)
+            record.scores[test.id] = _test_score(test.points, ran) if ran else 0
+            if record.scores[test.id] == test.points:
+                continue
+            case = f"the test `{test.id.rpartition('/')[2]}`"
+            record.outcomes[test.id] = Outcome(
+                case, NOT_STARTED if exercise.stub and not own else ""
+            )
+            if ran and (cause := _only_stderr(ran)):
+                record.doubts.append(f"{test.id} failed only because {cause}")
 
     def _working_files(self, folder: Path, others: list[Path]) -> dict[str, bytes]:
         """As in nbgrader, the source's files replace the student's copies."""

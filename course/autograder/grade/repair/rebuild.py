@@ -101,7 +101,7 @@ class Rebuilder:
                     end = steps.index(answer) + 1
             places[name] = len(to_run.intersection(steps[:end]))
         prose = [p for p in others if p.cell.kind != "code" and p.origin == "student"]
-        notes = match.notes + _remarks(cells, own, answers)
+        notes = match.notes + _remarks(own, answers)
         passed = [check for cell in cells for check in cell.saved.passed]
         steps = [step for step in steps if step in to_run]
         return Submission(steps, answers, places, written, prose, notes, passed)
@@ -157,7 +157,7 @@ def _chosen(exercise: Exercise, own: list[Step], before_test: set[Step]) -> Step
     )
 
 
-def _remarks(cells: list[Cell], own: list[Step], answers: dict[str, Step]) -> list[str]:
+def _remarks(own: list[Step], answers: dict[str, Step]) -> list[str]:
     notes = []
     if elsewhere := [name for name, step in answers.items() if step.piece.answers != name]:
         notes.append(f"Answers were found outside their own cells: {', '.join(elsewhere)}.")
@@ -165,6 +165,4 @@ def _remarks(cells: list[Cell], own: list[Step], answers: dict[str, Step]) -> li
         notes.append("Magics and shell lines that start a program, such as `%pip`, were skipped.")
     if any("input" in step.code.reads for step in own):
         notes.append("`input()` was answered with an empty line.")
-    if any("BEGIN SOLUTION" in cell.source or "BEGIN HIDDEN" in cell.source for cell in cells):
-        notes.append("The notebook holds markers that only the instructor's source has.")
     return notes

@@ -55,8 +55,8 @@ class Session:
             self._take_outputs()
             self._tested.fatal.update({k: dict(v) for k, v in self._shown.fatal.items()})
 
-    def finish(self) -> None:
-        """Give each of the student's steps its outputs."""
+    def finish(self) -> list[str]:
+        """Give each of the student's steps its outputs, and return the notes on both runs."""
         if not self._shown.ran and self._has_work():
             self._tested.reach(len(self._submission.steps))
             if any(self._tested.ran[step].outputs for step in self._own):
@@ -64,7 +64,7 @@ class Session:
                 self._take_outputs()
         runs = (self._shown, self._tested)
         causes = (cause for run in runs for each in run.fatal.values() for cause in each.values())
-        self._submission.notes += [f"A statement was left out. {cause}" for cause in causes]
+        return [f"A statement was left out. {cause}" for cause in causes]
 
     def go_to(self, place: int, afresh: bool = False) -> None:
         """The next answers are those in force after this many steps."""
