@@ -15,3 +15,7 @@ def indented(first: str, lines: list[str]) -> str:
 def some_of(students: list[str]) -> str:
     more = len(students) - MOST_NAMES
     return ", ".join(students[:MOST_NAMES]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

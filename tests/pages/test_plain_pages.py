@@ -19,6 +19,6 @@ def test_one_whole_page_under_each_notebooks_name(course, cli):
     assert "It computes the fibonnaci sequence." in page
     assert "right answer" not in page
     second.unlink()
-    assert "1 feedback pages written" in cli("grade", "ps1")
+    assert "1 feedback page written" in cli("grade", "ps1")
     cli("report", "ps1")
     assert "problem1: Part A" in (course.root / "reports" / "ps1.html").read_text(encoding="utf-8")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from autograder.course import Course
 from autograder.grade.batch import Graded
 from autograder.store.standing import State
-from autograder.terminal import indented, some_of
+from autograder.terminal import counted, indented, some_of
 
 MOST_NOTES = 12
 
@@ -18,7 +18,7 @@ def summary(course: Course, graded: Graded) -> str:
     present = [s for s in graded.standings if s.state is not State.MISSING]
     lines = [
         f"{lesson.assignment}: {now:,} graded, {len(present) - now:,} unchanged, "
-        f"{graded.pages_written:,} feedback pages written"
+        f"{counted(graded.pages_written, 'feedback page')} written"
     ]
     if scores := [s.marks.score for s in present if s.marks and s.state is not State.FLAGGED]:
         lines.append(

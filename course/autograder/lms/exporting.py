@@ -21,7 +21,7 @@ from autograder.store.gradebook import reading, writing
 from autograder.store.outputs import require_free
 from autograder.store.records import read_aliases
 from autograder.store.standing import Standing, State, standings
-from autograder.terminal import indented, some_of
+from autograder.terminal import counted, indented, some_of
 
 
 def export(
@@ -62,11 +62,11 @@ def export(
             refresh_feedback(course, lesson, marked, workers)
         if filled:
             write_whole(output, filled.upload)
-            first = f"{filled.count:,} marks in the column {filled.header!r} of {place}"
+            first = f"{counted(filled.count, 'mark')} in the column {filled.header!r} of {place}"
             lines += filled.summary(lesson.points)
         else:
             write_csv(output, marks_table(lesson, found, people))
-            first = f"marks by exercise for {len(found):,} students in {place}"
+            first = f"marks by exercise for {counted(len(found), 'student')} in {place}"
         lines += [*_warnings(course, assignment, found)]
         lines += pack_feedback(course, lesson, marked, pack)
     return indented(f"{assignment}: {first}", lines)
@@ -86,7 +86,8 @@ def export_term(course: Course, output: Path | None = None, allow_ungraded: bool
         _require_marks(lesson.assignment, found, allow_ungraded)
         lines += [f"{lesson.assignment}: {w}" for w in _warnings(course, lesson.assignment, found)]
     write_csv(output, table := [*term_table(results, people)])
-    return indented(f"The marks of {len(table) - 1:,} students: {os.path.relpath(output)}", lines)
+    students = counted(len(table) - 1, "student")
+    return indented(f"The marks of {students}: {os.path.relpath(output)}", lines)
 
 
 def _in_state(found: list[Standing], *states: State) -> list[str]:

@@ -10,7 +10,7 @@ from autograder.lesson import Lesson
 from autograder.pages.feedback import page_path
 from autograder.store.records import Imported, read_imported
 from autograder.store.standing import Standing
-from autograder.terminal import some_of
+from autograder.terminal import counted, some_of
 
 UPLOAD = {
     "Canvas": "In Canvas, use “Re-Upload Submissions”. It may show a page under the name of the "
@@ -35,7 +35,7 @@ def pack_feedback(course: Course, lesson: Lesson, marked: list[Standing], path: 
                 systems.add(imported.system)
             else:
                 by_hand.append(student)
-    lines = [f"Feedback: {len(students):,} pages in {os.path.relpath(path)}"]
+    lines = [f"Feedback: {counted(len(students), 'page')} in {os.path.relpath(path)}"]
     lines += [UPLOAD[system] for system in sorted(systems)]
     if by_hand:
         who = some_of(by_hand) if systems else "each student"

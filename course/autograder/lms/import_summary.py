@@ -12,7 +12,7 @@ from autograder.lms.people import is_provisional
 from autograder.lms.spreadsheet import write_csv
 from autograder.lms.times import local_time
 from autograder.lms.unpacking import FileOutcome
-from autograder.terminal import indented, some_of
+from autograder.terminal import counted, indented, some_of
 
 MOST_FILES = 8  # shown for each reason
 
@@ -72,7 +72,7 @@ def _people(done: Import) -> Iterator[str]:
     roster, arrived = done.roster, {arrival.person.id for arrival in done.arrivals}
     listed = roster.rows.keys() - roster.removed
     if listed:
-        yield f"Roster: {len(listed):,} students"
+        yield f"Roster: {counted(len(listed), 'student')}"
     groups = {
         "On the roster, but not in this download": listed - arrived,
         "In this download, but not on the roster": arrived - listed if listed else set(),

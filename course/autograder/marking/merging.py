@@ -8,7 +8,7 @@ from pathlib import Path
 from autograder.errors import UserError
 from autograder.marking.desk import Desk
 from autograder.marking.giving import CHANGED, Change, Refusal, give
-from autograder.terminal import indented
+from autograder.terminal import counted, indented
 
 FORMAT = 1  # of the files that static/sources.js writes
 
@@ -24,7 +24,7 @@ def merge(desk: Desk, paths: list[Path], overwrite: bool = False) -> Iterator[st
             for refusal in give(desk, question, changes, overwrite)
         ]
         taken = sum(map(len, by_question.values())) - len(left_out)
-        heading = f"{path.name}: {taken:,} marks taken in, {len(left_out):,} left out"
+        heading = f"{path.name}: {counted(taken, 'mark')} taken in, {len(left_out):,} left out"
         if any(line.startswith("CONFLICT") for line in left_out):
             left_out.append("To take the file's marks instead, merge it again with --overwrite.")
         yield indented(heading, left_out)

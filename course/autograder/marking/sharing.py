@@ -7,6 +7,7 @@ from autograder.errors import UserError
 from autograder.files import digest, write_whole
 from autograder.marking.desk import Desk, Json
 from autograder.marking.page import marking_page
+from autograder.terminal import counted
 
 
 def share(desk: Desk, copies: int) -> str:
@@ -22,7 +23,7 @@ def share(desk: Desk, copies: int) -> str:
         raise UserError(f"{desk.assignment} has no answers left to mark.")
     if len(piles) < copies:
         raise UserError(
-            f"{desk.assignment} has {len(piles):,} different answers left to mark, "
+            f"{desk.assignment} has {counted(len(piles), 'different answer')} left to mark, "
             f"which is too few to share among {copies:,}."
         )
     lines = []
