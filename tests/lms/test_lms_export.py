@@ -45,7 +45,7 @@ def test_a_week_on_moodle_with_the_roster_given_late(course, cli, lesson):
     assert "Provisional IDs: 4" in cli("import", A, download(files))
     assert f"NEEDS A PERSON: moodle-3-{A}" in cli("grade")
     mark_by_hand(course, f"moodle-1-{A}", "why_ones", 15, "Nicely put.")
-    assert exported() == ["9.5", "5", "", "0", ""]
+    assert exported() == ["9.5", "", "", "0", ""]  # The second's late penalty is not yet known.
     assert "4 moved" in cli("import", A, download(files), "--roster", worksheet)
     assert [*people_of(course)] == [f"t{n}@example.org" for n in range(1, 6)]
     assert "1 graded, 3 unchanged" in cli("grade")  # the one whose time has become known

@@ -85,6 +85,25 @@ def test_those_without_a_mark_are_left_alone_and_listed(filled):
     assert remarks["NOT ON THE SHEET, so their marks are not in it"] == ["6"]
 
 
+def test_a_column_is_named_by_whole_words(filled):
+    text = "ID,Lab 21 (8),CS10 Homework 2: Tiny (9)\n41,,\n"
+    assert filled(text)[0] == "ID,CS10 Homework 2: Tiny (9)\n41,72.5\n"
+    with pytest.raises(UserError, match="no columns that fit 'Lab 2'"):
+        filled(text, column="Lab 2")
+
+
+def test_an_equal_number_in_another_column_is_not_enough(filled):
+    text = 'Student,ID,SIS User ID,Tiny (9)\n"Other, Some",555,41,\n'
+    with pytest.raises(UserError, match="None of the students"):
+        filled(text, {Person("41", last_name="studenttest"): 72.5})
+    assert filled(text, {Person("41", "Some", "Other"): 72.5})[0].endswith("555,41,72.5\n")
+
+
+def test_a_worksheet_with_a_scale_gets_no_points(filled):
+    with pytest.raises(UserError, match="does not hold points"):
+        filled("Identificador,Nota,Escala\nParticipante7,,Bom\n")
+
+
 def test_an_ambiguous_column_is_shown_and_can_be_picked(filled):
     text = "ID,Tiny (8),Tiny resit (9),Quiz (10)\n41,,{},\n"
     with pytest.raises(UserError, match=r"--column: 'Tiny \(8\)', 'Tiny resit \(9\)'\."):
@@ -99,6 +118,7 @@ def test_an_ambiguous_column_is_shown_and_can_be_picked(filled):
         ("ID,Midterm (8)\n41,50\n", "no columns that fit"),
         ("ID,Midterm exam (5)\n41,\n", "pick one with --column: 'Midterm exam"),
         ("ID,Quiz 1 (8)\n41,\n", "no columns that fit"),
+        ("ID,Lab 1 (7),Reading quiz on tiny (8)\n41,,\n", "no columns that fit"),
         ("ID,Section\n41,A\n", "no column for marks"),
         ("Name,Tiny\nA,\n", "identifies students"),
         ("", "identifies students"),

@@ -51,6 +51,29 @@ def test_a_roster_follows_the_ids_that_the_course_has(course, cli, lesson):
     assert found == {"TEST1": "41", "test2": "42"}
 
 
+@pytest.mark.parametrize("roster_comes", ["first", "second"])
+def test_a_download_follows_the_ids_that_the_course_has(course, cli, lesson, roster_comes):
+    roster = {roster_comes: ["--roster", sheet(*CANVAS)]}
+    folders = {f"{sis_id}/tiny.ipynb": work(lesson) for sis_id in ("test1", "test2")}
+    cli("import", A, download(folders), *roster.get("first", []))
+    archive = download({"ostudenttest_41_9_tiny.ipynb": work(lesson, "by Canvas")})
+    cli("import", A, archive, *roster.get("second", []))
+    assert people_of(course).keys() == {"test1", "test2"}
+    assert b"by Canvas" in handed_in(course, "test1")["tiny.ipynb"]
+
+
+def test_a_first_name_in_capitals_is_no_username(course, cli, lesson):
+    roster = sheet(
+        "Org Defined Id,Username,Last Name,First Name",
+        "900,test,Double,Test",
+        "901,other,Double Barrel,Test",
+    )
+    name = "1-77 - TEST DOUBLE\u00a0BARREL - Feb 1, 2030 935 PM/tiny.ipynb"
+    cli("import", A, download({name: work(lesson)}), "--roster", roster)
+    assert course.submitters(A) == ["other"]
+    assert people_of(course)["other"].lms_user_id == "901"
+
+
 def test_moodles_numbers_are_tied_to_one_student_across_assignments(course, cli, lesson):
     configure(course.root, 'c.Deadlines.time_zone = "Europe/Berlin"')
     shutil.copytree(course.source / A, course.source / "02-again")

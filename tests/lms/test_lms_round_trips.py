@@ -73,6 +73,75 @@ def test_moodles_extensions_count_and_an_unread_one_is_asked_about(course, cli, 
     assert uploaded() == ["80", "72", "80"]
 
 
+def test_a_second_notebook_is_flagged_only_where_it_might_earn_more(course, cli, lesson):
+    def files(student, named, other):
+        return {f"{student}/tiny.ipynb": named, f"{student}/tiny (1).ipynb": other}
+
+    right, wrong = work(lesson), work(lesson, rss=tiny.MEAN)
+    longer = work(lesson, why_ones="A long answer, typed only into the copy. " * 9)
+    both = files("draft", right, wrong) | files("copy", wrong, wrong)
+    cli("import", A, download(both | files("mended", wrong, right) | files("text", right, longer)))
+    printed = cli("grade")
+    assert "mended: `rss` lost points, and tiny (1).ipynb holds another answer" in printed
+    assert "text: tiny (1).ipynb holds a longer written answer" in printed
+    assert exported(cli) == {"draft": "80.0", "copy": "50.0", "mended": "", "text": ""}
+
+
+def test_no_mark_goes_to_moodle_for_a_submission_that_was_not_imported(course, cli, lesson):
+    def worksheet(*days):
+        row = 'Participant {0},T,t{0}@x.org,,,100,"{1} December 2026, 10:00",-'
+        return sheet(WORKSHEET, *(row.format(n, day) for n, day in enumerate(days, 1)))
+
+    def imported(note, *roster):
+        files = {f"T_{n}_assignsubmission_file/tiny.ipynb": work(lesson) for n in (1, 2)}
+        files["T_2_assignsubmission_file/tiny.ipynb"] = work(lesson, note)
+        printed = cli("import", A, download(files), *roster)
+        cli("grade")
+        return printed
+
+    def uploaded(*days):
+        cli("export", A, "--into", worksheet(*days), "--allow-ungraded")
+        return [row[4] for row in rows_of(f"{A}-upload.csv")[1:]]
+
+    configure(course.root, *POLICY)
+    imported("first")
+    assert uploaded(1, 2) == ["80", ""]  # The second is late, and the zip has no times.
+    imported("first", "--roster", worksheet(1, 2))
+    assert uploaded(1, 2) == ["80", "72"]
+    assert uploaded(1, 4) == ["80", ""]
+    refusal = cli("export", A, "--into", worksheet(1, 4), status=1)
+    assert "t2@x.org: the worksheet has a time of submission that was not imported" in refusal
+    assert "may be out of date" in imported("second", "--roster", worksheet(1, 2))
+    assert "another time of submission: t2" in imported("second", "--roster", worksheet(1, 4))
+    assert uploaded(1, 4) == ["80", "56"]
+    imported("third")
+    assert "so no late penalty: t2@x.org" in cli("export", A, "--allow-ungraded")
+
+
+def test_the_same_files_handed_in_again_are_not_late(course, cli, lesson):
+    def attempts(student, *days):
+        name = "HW_{}_attempt_2026-12-0{}-10-00-00_tiny.ipynb"
+        return {name.format(student, day): work(lesson) for day in days}
+
+    configure(course.root, *POLICY)
+    cli("import", A, download(attempts("a", 1, 4) | attempts("b", 1)))
+    for _ in range(2):
+        cli("import", A, download(attempts("a", 1, 4) | attempts("b", 4)))
+    cli("grade")
+    assert exported(cli) == {"a": "80.0", "b": "80.0"}
+
+
+def test_a_time_zone_that_is_set_late_dates_the_earlier_attempts_too(course, cli, lesson):
+    name = "HW_t_attempt_2026-12-0{}-10-00-00_tiny.ipynb"
+    archive = download({name.format(4): work(lesson), name.format(6): untouched(lesson)})
+    cli("import", A, archive)
+    configure(course.root, *POLICY)
+    cli("import", A, archive)
+    cli("restore", A, "t")
+    cli("grade")
+    assert exported(cli) == {"t": "56.0"}
+
+
 def test_an_extension_by_command_stays_out_of_the_settings(graded_course, cli):
     assert "needs a due date" in cli("extend", A, "right", "2026-12-04", status=1)
     configure(graded_course.root, *POLICY)

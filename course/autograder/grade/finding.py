@@ -69,10 +69,8 @@ def find_submission(folder: Path, rebuilder: Rebuilder, course_text: CourseText)
         candidates[path].notes[:0] = notes
         candidates[path].doubts += doubts_of_origin(cells)
         never_had[path] = course_text.never_had(cells)
-        if path == expected and candidates[path].work:
-            break
     worked = {path: found for path, found in candidates.items() if found.work}
-    if len({tuple(found.work) for found in worked.values()}) > 1:
+    if expected not in worked and len({tuple(found.work) for found in worked.values()}) > 1:
         names = " and ".join(str(path.relative_to(folder)) for path in worked)
         raise NeedsPerson(f"{names} hold different work: name the one that counts {expected.name}")
     if not worked and (unreadable or not candidates):
@@ -84,4 +82,23 @@ def find_submission(folder: Path, rebuilder: Rebuilder, course_text: CourseText)
         submission.notes.insert(0, f"{path.relative_to(folder)} was graded as {expected.name}.")
     if unused := [str(other.relative_to(folder)) for other in paths if other != path]:
         submission.notes.append(f"Other notebooks were not graded: {', '.join(unused)}.")
+    for other, rival in worked.items():
+        _compare(submission, rival, str(other.relative_to(folder)), expected.name)
     return Found(submission, never_had[path])
+
+
+def _compare(graded: Submission, rival: Submission, file: str, expected: str) -> None:
+    """Note where a notebook that is not graded might earn more. Most are only earlier drafts."""
+    remedy = f"if that is the one that counts, name it {expected}"
+    for name, step in rival.answers.items():
+        own = graded.answers.get(name)
+        if not own or own.piece.cell.source.split() != step.piece.cell.source.split():
+            graded.rivals[name] = f"{file} holds another answer: {remedy}"
+    if any(
+        _length(cells) > _length(graded.written.get(k, [])) for k, cells in rival.written.items()
+    ):
+        graded.doubts.append(f"{file} holds a longer written answer: {remedy}")
+
+
+def _length(cells: list[Cell]) -> int:
+    return sum(len(cell.source.strip()) for cell in cells)

@@ -19,6 +19,11 @@ NOT_POINTS = re.compile(
     r".*\d (percentage|letter|text|complete/incomplete)\] ?\|\d+|.*grade symbol"
 )
 
+# Beside the assignment's name, any other word may mean another task: "Quiz on solvers".
+PLAIN_WORDS = """lab laboratory assignment homework hw notebook nb week problem set ps pset exercise
+    exercises sheet project part unit module optional linear regression linreg"""
+SCALE = [*map(heading, ("Scale", "Escala", "Scala", "Skala", "Bewertungsskala", "Barème"))]
+
 
 @dataclass(frozen=True)
 class Column:
@@ -34,9 +39,11 @@ def choose_column(sheet: Sheet, lesson: Lesson, wanted: str | None) -> Column:
     if wanted:
         text = heading(wanted)
         found = [c for c in columns if text in (heading(c.header), c.title, c.id)]
-        found = found or [c for c in columns if text in heading(c.header)]
+        found = found or [c for c in columns if _spaced(text) in _spaced(c.header)]
     else:
         found = [column for column in columns if _names(column.title, lesson)]
+        if len(found) == 1 and _names_something_else(found[0].title, lesson):
+            found = []
         if sheet.is_worksheet or [heading(c.header) in GRADE for c in columns] == [True]:
             found = columns
     name, subject = sheet.table.name, repr(wanted) if wanted else lesson.assignment
@@ -47,11 +54,8 @@ def choose_column(sheet: Sheet, lesson: Lesson, wanted: str | None) -> Column:
             f"{name} has {len(found) or 'no'} columns that fit {subject}; pick one with --column: "
             f"{', '.join(repr(column.header) for column in found or columns)}."
         )
-    if (
-        NOT_POINTS.fullmatch(heading(found[0].header))
-        or sheet.is_worksheet
-        and "scale" in sheet.headings
-    ):
+    on_a_scale = sheet.is_worksheet and sheet.column(SCALE) is not None
+    if on_a_scale or NOT_POINTS.fullmatch(heading(found[0].header)):
         raise UserError(f"The column {found[0].header!r} does not hold points: set it to do so.")
     return found[0]
 
@@ -79,6 +83,11 @@ def _names(title: str, lesson: Lesson) -> bool:
     """Whether the title holds the assignment's name or its notebook's heading, less the number."""
     names = (re.sub(r"^\d+\W+", "", name) for name in (lesson.assignment, lesson.title))
     return any(_spaced(name) in _spaced(title) for name in names)
+
+
+def _names_something_else(title: str, lesson: Lesson) -> bool:
+    known = _spaced(f"{lesson.assignment} {lesson.title} {PLAIN_WORDS}").split()
+    return any(word.isalpha() and word not in known for word in _spaced(title).split())
 
 
 def _stated_maxima(sheet: Sheet, column: Column) -> set[str]:

@@ -12,11 +12,11 @@ from autograder.grade.workers import Workers
 from autograder.lms.feedback_pack import pack_feedback
 from autograder.lms.filling import fill
 from autograder.lms.marks_table import MARKED, marks_table, term_table
-from autograder.lms.moodle_status import take_extensions
 from autograder.lms.sheet_rows import match
 from autograder.lms.sheets import Sheet
 from autograder.lms.spreadsheet import write_csv
-from autograder.store.deadlines import late_without_time, store_deadlines
+from autograder.lms.worksheet import flag_outdated, take_extensions
+from autograder.store.deadlines import late_without_time, read_schedule, store_deadlines
 from autograder.store.gradebook import reading, writing
 from autograder.store.outputs import require_free
 from autograder.store.records import read_aliases
@@ -43,10 +43,16 @@ def export(
     lesson, place, lines = course.lesson(assignment), os.path.relpath(output), []
     with writing(course) as gradebook:
         people, aliases = gradebook.people(), read_aliases(course)
+        rows = {}
         if sheet and sheet.is_worksheet:  # It may be newer than the one that was imported.
             submitters = [people[s] for s in course.submitters(assignment) if s in people]
-            lines += take_extensions(course, assignment, match(sheet, submitters, aliases).rows)
-        found = standings(course, gradebook, lesson)
+            rows = match(sheet, submitters, aliases).rows
+            lines += take_extensions(course, assignment, rows)
+        schedule = read_schedule(course, gradebook, assignment)
+        found = [
+            flag_outdated(course, assignment, schedule, standing, rows.get(standing.student))
+            for standing in standings(course, gradebook, lesson)
+        ]
         if not _in_state(found, *set(State) - {State.MISSING}):
             raise UserError(f"Nobody has submitted {assignment}: run `linreg-course import` first.")
         _require_marks(assignment, found, allow_ungraded)
@@ -122,3 +128,7 @@ def _warnings(course: Course, assignment: str, found: list[Standing]) -> Iterato
         yield f"Flagged, so given no mark and no feedback: {some_of(flagged)}"
     if late := late_without_time(course, assignment, _in_state(found, *MARKED)):
         yield f"LATE in Canvas, with no penalty here, so use Canvas's policy: {', '.join(late)}"
+    marked = [standing for standing in found if standing.state in MARKED]
+    untimed = [s.student for s in marked if s.timing.due and not s.timing.handed_in]
+    if 0 < len(untimed) < len(marked):
+        yield f"No time of submission, unlike the rest, so no late penalty: {some_of(untimed)}"

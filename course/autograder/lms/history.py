@@ -17,6 +17,7 @@ from autograder.store.records import Imported, history_folder, read_imported, wr
 
 Change = Literal["new", "replaced", "unchanged", "older"]
 LATE = "late"  # begins the name of a kept attempt that Canvas marked so
+UNDATED = "undated"
 
 
 def content_digest(folder: Path) -> str:
@@ -47,13 +48,13 @@ class History:
         """Move the staged attempt into `submitted/`, unless what is there is the same or newer."""
         current, present = self.current, self.submitted.exists()
         if present and _is_older(attempt, current):
-            self.keep(staged, attempt)
+            self._keep(staged, attempt)
             return "older"
         if present and attempt.content == current.content:
             # A time can become known later, and one that was corrected by hand stays.
             if current.set_aside:  # The folder holds another attempt, with its own time.
                 attempt = replace(attempt, set_aside=current.set_aside, late=current.late)
-            elif attempt.time not in ("", current.time):
+            elif attempt.time not in ("", current.time) and not _is_repeat(attempt, current):
                 _write_time(self.submitted, attempt.time)
             time, order = attempt.time or current.time, attempt.order or current.order
             self._remember(replace(attempt, earlier=current.earlier, time=time, order=order))
@@ -66,13 +67,16 @@ class History:
         self._remember(replace(attempt, earlier=earlier))
         return "replaced" if present else "new"
 
-    def keep(self, staged: Path, attempt: Imported) -> None:
+    def _keep(self, staged: Path, attempt: Imported) -> None:
         """Store an attempt that does not count, unless it is known already."""
         if attempt.content not in (self.current.content, *self.current.earlier):
             _write_time(staged, attempt.time)
             self._shelve(staged, attempt.late)
             earlier = sorted([*self.current.earlier, attempt.content])
             self._remember(replace(self.current, earlier=earlier))
+        elif attempt.time and (undated := self._place(UNDATED, attempt.content)).exists():
+            _write_time(undated, attempt.time)  # The time zone has been set since.
+            self._shelve(undated, attempt.late)
 
     def kept(self) -> list[Path]:
         return sorted(folder for folder in self._folder.glob("*") if folder.is_dir())
@@ -88,13 +92,16 @@ class History:
         self._remember(replace(self.current, set_aside=set_aside, late=kept.name.startswith(LATE)))
 
     def _shelve(self, folder: Path, late: bool) -> Path:
-        when = time_in(folder)[:19].replace(":", "") or (LATE if late else "undated")
-        place = self._folder / f"{when}-{content_digest(folder)[:12]}"
+        when = time_in(folder)[:19].replace(":", "") or (LATE if late else UNDATED)
+        place = self._place(when, content_digest(folder))
         if place.exists():
             shutil.rmtree(folder)
         else:
             _move(folder, place)
         return place
+
+    def _place(self, when: str, content: str) -> Path:
+        return self._folder / f"{when}-{content[:12]}"
 
     def _remember(self, imported: Imported) -> None:
         self.current = imported
@@ -110,6 +117,11 @@ def _is_older(attempt: Imported, current: Imported) -> bool:
     if attempt.content != current.content and _differ(attempt.time, current.time):
         return attempt.time < current.time
     return attempt.content in current.earlier
+
+
+def _is_repeat(attempt: Imported, current: Imported) -> bool:
+    """Whether the same files were handed in once more, which does not make them late."""
+    return bool(current.time and current.order) and attempt.order > current.order
 
 
 def _differ(one: str, other: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from autograder.course import Course
 from autograder.lms.downloads import PLAIN
-from autograder.lms.importing import Import
+from autograder.lms.importing import Arrival, Import
 from autograder.lms.people import is_provisional
 from autograder.lms.spreadsheet import write_csv
 from autograder.lms.times import local_time
@@ -61,11 +61,21 @@ def _replaced(done: Import) -> Iterator[str]:
     for arrival in (arrival for arrival in done.arrivals if arrival.change == "replaced"):
         marks = done.marks_before.get(arrival.person.id)
         mark = f"{marks.score:g}" if marks and not marks.flagged else "no mark"
-        untimed = "; its time of submission does not carry over" if not arrival.time else ""
+        yield f"Newer attempt: {arrival.person}, who had {mark}{_doubt_of_time(arrival)}"
+    same_files = (a for a in done.arrivals if a.change == "unchanged" and a.time_before)
+    if retimed := [str(a.person) for a in same_files if a.time != a.time_before]:
         yield (
-            f"Newer attempt: {arrival.person}, who had {mark}"
-            + (untimed if arrival.time_before else "")
+            f"The same files, with another time of submission: {some_of(retimed)}. "
+            "If they have resubmitted, download the submissions again"
         )
+
+
+def _doubt_of_time(arrival: Arrival) -> str:
+    if not arrival.time_before or arrival.time not in ("", arrival.time_before):
+        return ""
+    if arrival.time:
+        return "; its time is that of the earlier one, so a worksheet may be out of date"
+    return "; its time of submission does not carry over"
 
 
 def _people(done: Import) -> Iterator[str]:

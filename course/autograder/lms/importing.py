@@ -11,11 +11,11 @@ from autograder.errors import UserError
 from autograder.lms.archives import Refused, is_clutter, opened
 from autograder.lms.downloads import Attempt, read_download
 from autograder.lms.history import Change, History, time_in
-from autograder.lms.moodle_status import take_extensions
 from autograder.lms.roster import Roster
 from autograder.lms.sheets import Sheet
 from autograder.lms.staging import Staged, stage, superseded
 from autograder.lms.unpacking import CLUTTER, FileOutcome
+from autograder.lms.worksheet import take_extensions
 from autograder.store.gradebook import writing
 from autograder.store.marks import Marks, Person
 from autograder.store.saving import register
@@ -55,7 +55,7 @@ def import_download(course: Course, assignment: str, path: Path, sheet_path: Pat
             with opened(path) as entries:
                 download = read_download(entries, assignment, course.assignments())
                 roster = Roster(course, gradebook)
-                ids = roster.admit([*download.people.values()], sheet)
+                ids = roster.admit(download, sheet)
                 for given, attempts in download.attempts.items():
                     if (row := roster.rows.get(ids[given])) and row.participant == given:
                         attempts[-1].time = row.submitted.strip("-")  # Moodle's is on its sheet.
@@ -98,12 +98,10 @@ def _staging_folder(course: Course) -> Iterator[Path]:
 
 
 def _place(history: History, person: Person, latest: Attempt, staged: list[Staged]) -> Arrival:
-    *earlier, last = staged
     time_before = time_in(history.submitted)
-    change = history.offer(last.folder, last.imported)
-    for each in earlier:
-        history.keep(each.folder, each.imported)
-    outcomes = [FileOutcome(*outcome) for outcome in last.imported.outcomes]
+    changes = [history.offer(each.folder, each.imported) for each in staged]
+    change = next((change for change in changes if change in ("new", "replaced")), changes[-1])
+    outcomes = [FileOutcome(*outcome) for outcome in staged[-1].imported.outcomes]
     if change == "older":
         outcomes = superseded(outcomes)
     return Arrival(person, change, latest, outcomes, time_before, time_in(history.submitted))

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -33,7 +32,6 @@ CANVAS = re.compile(
     r"|(?P<name>.*?)(_LATE|_late)?_(?P<user>[1-9]\d*))"
     r"_((?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<page>(text|link)\.html))"
 )
-NUMBERED = re.compile(r"(-\d+)+(?=\.\w+$)")
 MOODLE = re.compile(r"(?P<name>.*?)_(?P<user>\d+)_assignsubmission_[a-z]+(_(?P<file>.*))?")
 BLACKBOARD = re.compile(
     r"(?P<head>.+?_.+?)_[^_]+_(?P<time>\d{4}(-\d\d){5})(_(?P<file>.+)|(?P<receipt>\.txt))"
@@ -50,17 +48,15 @@ def _matches(pattern: re.Pattern[str], items: Items) -> list[re.Match[str]]:
 
 
 def canvas(items: Items, assignment: str) -> Iterator[Label]:
+    """A download holds only each student's current submission, so all their files are one."""
     found = [match for match in _matches(CANVAS, items) if items[match[0]][0].parts[-1] == match[0]]
-    # A download holds only each student's current submission, in which a name that was used
-    # before has gained -1 or -2. If both names are there, `grade` must favour neither file.
-    uses = Counter((m["user"], m["anonymous"], NUMBERED.sub("", m["file"] or "")) for m in found)
     for match in found:
         student = match["user"] or f"anonymous-{match['anonymous']}"
-        file, attachment = match["file"] or match["page"], match["attachment"]
+        attachment = match["attachment"]
         yield Label(
             match[0],
             Person(student, last_name=match["name"], lms_user_id=match["user"]),
-            f"{attachment}_{file}" if uses[match["user"], match["anonymous"], file] > 1 else file,
+            match["file"] or match["page"],
             order=attachment.zfill(20) if attachment else "",
             late=bool(re.search("^LATE_|_LATE_|_late_", match["who"])),
             return_to=f"{match['who']}_{attachment}_" if attachment else "",

@@ -12,9 +12,10 @@ MOST_BYTES = 200  # of an ID. It names files, and a file's name has at most 255.
 
 def named(student: str, full_name: str) -> Person:
     """Splits `Last, First` at the comma, and any other name before its last word."""
+    full_name = " ".join(full_name.split())
     last, comma, first = full_name.partition(",")
     if not comma:
-        first, _, last = full_name.strip().rpartition(" ")
+        first, _, last = full_name.rpartition(" ")
     return Person(student, first.strip() or None, last.strip() or None)
 
 

@@ -4,10 +4,12 @@ import contextlib
 import os
 import shutil
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 from autograder.course import Course
 from autograder.lms.archives import Refused
+from autograder.lms.downloads import PLAIN, Download
 from autograder.lms.people import BRIGHTSPACE_PREFIX, checked_id, is_provisional, whole_number
 from autograder.lms.sheet_rows import Matches, match, match_brightspace
 from autograder.lms.sheets import Row, Sheet
@@ -38,11 +40,14 @@ class Roster:
         self.rows: dict[str, Row] = {}  # of the sheet, by student
         self._assignments = course.assignments()
 
-    def admit(self, arrivals: list[Person], sheet: Sheet | None) -> dict[str, str]:
+    def admit(self, download: Download, sheet: Sheet | None) -> dict[str, str]:
         """Add a download's students and a sheet's. Returns the student for each arrival's ID."""
+        arrivals = download.people.values()
         known_ids, spellings = set(self.people), self._spellings()
         ids = {p.id: spellings.get(p.id.casefold(), p.id) for p in arrivals}
         ids |= {given: given for given in ids.keys() & known_ids}
+        if download.system != PLAIN:
+            ids |= self._known_by_other_ids(ids.keys(), sheet)
         for person in (p._replace(id=ids[p.id]) for p in arrivals):
             known = self.people.get(person.id)
             if is_provisional(person.id):
@@ -63,6 +68,18 @@ class Roster:
             if (other := first.setdefault(student.casefold(), given)) != given:
                 raise Refused(f"{other!r} and {given!r} may be one student or two: rename one")
         return ids
+
+    def _known_by_other_ids(self, system_ids: Iterable[str], sheet: Sheet | None) -> dict[str, str]:
+        """For these IDs of a system's, the students whom the course knows by something else."""
+        stable = {s: person for s, person in self.people.items() if not is_provisional(s)}
+        strange = [
+            s for s in system_ids if s not in stable or stable[s].lms_user_id not in (None, s)
+        ]
+        students = {person.lms_user_id: person.id for person in stable.values()}
+        if strange and sheet and not sheet.is_worksheet:
+            rows = match(sheet, [*stable.values()], self.aliases).rows
+            students |= {row.person.id: student for student, row in rows.items()}
+        return {given: students[given] for given in strange if given in students}
 
     def _spellings(self) -> dict[str, str]:
         """Each known student's ID, by their e-mail address and by that ID, both in lower case."""

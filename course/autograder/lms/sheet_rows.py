@@ -34,6 +34,8 @@ def match(sheet: Sheet, people: list[Person], aliases: Mapping[str, str]) -> Mat
     owners = {row: student for student, row in matches.rows.items()}
     for person in (person for person in people if person.id not in matches.rows):
         key, rows = _look_up(index, person)
+        if matches.heading != next(iter(columns), ""):  # An equal number there may be chance.
+            rows = [row for row in rows if names_agree(row.person.name, person.name)]
         if len(rows) > 1:
             raise sheet.table.error(rows[1].number, f"repeats {key} from row {rows[0].number + 1}")
         if rows and owners.setdefault(rows[0], person.id) == person.id:
@@ -113,11 +115,12 @@ def match_brightspace(rows: list[Row], people: list[Person], matches: Matches) -
         return index.get(_key(person.lms_user_id or ""), [])
 
     def by_username(person: Person) -> list[Row]:
-        word = person.name.partition(" ")[0]
-        return [] if word.isalpha() and word.istitle() else _agreeing(index, word, person)
+        word, _, name = person.name.partition(" ")
+        is_first_name = word.isalpha() and word.istitle() or by_full_name(person)
+        return [] if is_first_name else _agreeing(index, word, name)
 
     def by_number(person: Person) -> list[Row]:
-        return _agreeing(index, numbers[person.id], person) if numbers_are_ids else []
+        return _agreeing(index, numbers[person.id], person.name) if numbers_are_ids else []
 
     def by_full_name(person: Person) -> list[Row]:
         return by_name.get(" ".join(words(person.name)), [])
@@ -132,5 +135,5 @@ def match_brightspace(rows: list[Row], people: list[Person], matches: Matches) -
         matches.by_name += sure if clue is by_full_name else []
 
 
-def _agreeing(index: dict[str, list[Row]], key: str, person: Person) -> list[Row]:
-    return [row for row in index.get(_key(key), []) if names_agree(row.person.name, person.name)]
+def _agreeing(index: dict[str, list[Row]], key: str, name: str) -> list[Row]:
+    return [row for row in index.get(_key(key), []) if names_agree(row.person.name, name)]

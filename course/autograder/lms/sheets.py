@@ -37,9 +37,11 @@ FIRST_NAME, LAST_NAME = (
     _headings("First name, FirstName"),
     _headings("Last name, LastName, Surname"),
 )
+ORG_DEFINED = _headings("OrgDefinedId, Org Defined ID")
 # The first of these that a sheet has gives new students their IDs.
 IDENTIFIERS = [
-    *_headings("ID, Username, OrgDefinedId, Org Defined ID"),
+    *_headings("ID, Username"),
+    *ORG_DEFINED,
     *EMAIL,
     *_headings("SIS Login ID, SIS User ID, Student ID, ID number"),
 ]
@@ -122,7 +124,9 @@ class Sheet:
         person = (
             Person(student, first or None, last or None) if first else named(student, full or last)
         )
-        own = identifiers.get("orgdefinedid", None if participant else student)
+        own = next(
+            filter(None, map(identifiers.get, ORG_DEFINED)), None if participant else student
+        )
         person = person._replace(email=email or None, lms_user_id=own)
         submitted, status = table.cell(number, self._submitted), table.cell(number, self._status)
         return Row(number, person, identifiers, participant, submitted, status)

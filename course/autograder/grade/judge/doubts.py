@@ -24,7 +24,8 @@ def doubts(
     for exercise in lesson.coded:
         if lost := [verdicts[test.id] for test in exercise.tests if not verdicts[test.id].passed]:
             cause = next(_obstacles(lesson, exercise, submission, session), "")
-            if cause := cause or _disagreement(exercise, submission, session, lost):
+            cause = cause or _disagreement(exercise, submission, session, lost)
+            if cause := cause or submission.rivals.get(exercise.name, ""):
                 affected.setdefault(cause, []).append(f"`{exercise.name}`")
     return [f"{', '.join(names)} lost points, and {cause}" for cause, names in affected.items()]
 

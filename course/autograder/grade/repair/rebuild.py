@@ -32,6 +32,7 @@ class Submission:
     notes: list[str]
     passed: list[PassedCheck]  # by its saved outputs
     doubts: list[str] = field(default_factory=list)  # why a person must confirm the scores
+    rivals: dict[str, str] = field(default_factory=dict)  # by exercise: a doubt, should it fail
 
     @functools.cached_property
     def _inputs(self) -> dict[str, set[Names]]:
