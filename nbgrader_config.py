@@ -16,3 +16,9 @@ c.CourseDirectory.db_url = f"sqlite:///{root}/gradebook.db".replace("%", "%25").
 # c.Deadlines.grace_minutes = 15
 # c.Deadlines.cap_percent = 50
 # For an extension, run `linreg-course extend`: that keeps students' IDs out of this file.
+
+# Keep these. Without them, a slip in nbgrader_config.json would leak the hidden tests.
+c.GenerateAssignment.exporter_class = "autograder.plugins.converters.ReleaseExporter"
+c.GenerateSolution.exporter_class = "autograder.plugins.converters.SolutionExporter"
+c.Autograde.exporter_class = "autograder.plugins.converters.GradingExporter"
+c.GenerateFeedback.exporter_class = "autograder.plugins.converters.FeedbackExporter"

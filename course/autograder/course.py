@@ -1,6 +1,7 @@
 """A course folder, as its `nbgrader_config.py` describes it."""
 
 import contextlib
+import functools
 import logging
 import re
 from collections.abc import Iterator
@@ -15,16 +16,19 @@ from traitlets.config.loader import Config, JSONFileConfigLoader, PyFileConfigLo
 
 from autograder import hooks
 from autograder.errors import UserError
+from autograder.hooks import CONFIG_NAME
 from autograder.lesson import Lesson
 from autograder.settings import Grading
-
-CONFIG_NAME = "nbgrader_config.py"
 
 
 class Course:
     def __init__(self, config: Config, directory: CourseDirectory | None = None) -> None:
         self.config = config
-        self.directory = directory or CourseDirectory(config=config)
+        try:
+            Grading(config=config)
+            self.directory = directory or CourseDirectory(config=config)
+        except TraitError as error:
+            raise UserError(f"A setting in {CONFIG_NAME} is wrong: {error}") from error
         self.root = Path(self.directory.root).resolve()
         self.source = self.root / self.directory.source_directory
         self.release = self.root / self.directory.release_directory
@@ -51,12 +55,7 @@ class Course:
                 f"There is no {CONFIG_NAME} in {folder}: go to your course's folder, "
                 "or make one with `linreg-course init DIR`."
             )
-        config = read_settings(root)
-        try:
-            Grading(config=config)
-            return cls(config)
-        except TraitError as error:
-            raise UserError(f"A setting in {CONFIG_NAME} is wrong: {error}") from error
+        return cls(read_settings(root))
 
     def assignments(self) -> list[str]:
         return sorted({file.parent.name for file in self.source.glob("[!.]*/[!.]*.ipynb")})
@@ -98,7 +97,7 @@ class Course:
         folders = Path(*pattern[:place]).glob(str(Path(*pattern[place:])))
         students = {folder.parts[place] for folder in folders if folder.is_dir()}
         excluded = set(self.directory.student_id_exclude.split(","))
-        return sorted(student for student in students - excluded if not student.startswith("."))
+        return sorted(s for s in students - excluded if not s.startswith(".") and _is_text(s))
 
     @contextlib.contextmanager
     def lock(self) -> Iterator[None]:
@@ -114,6 +113,15 @@ class Course:
             yield
         finally:
             lock.release()
+
+
+@functools.cache  # so that a command says it once
+def _is_text(folder_name: str) -> bool:
+    """The gradebook cannot hold a name whose bytes are not UTF-8."""
+    if (shown := folder_name.encode(errors="replace").decode()) != folder_name:
+        text = "NEEDS A PERSON: the folder %r is skipped, since its name is not UTF-8: rename it."
+        logging.getLogger(__name__).warning(text, shown)
+    return shown == folder_name
 
 
 def read_settings(root: Path, with_hooks: bool = True) -> Config:

@@ -1,7 +1,7 @@
 """The settings that plug this package into nbgrader, kept in a course's `nbgrader_config.json`.
 
 nbgrader skips a settings file that fails to load and carries on with its defaults, which confine
-nothing. It still loads the JSON file when `nbgrader_config.py` is broken.
+nothing. So `nbgrader_config.py` names the exporters too: whichever file loads, the command stops.
 """
 
 import ast
@@ -12,8 +12,8 @@ from typing import Any
 
 from autograder.files import write_whole
 
-FILE_NAME = "nbgrader_config.json"
-FORMAT = 2  # of a course folder. In format 1 the hooks stood in nbgrader_config.py.
+FILE_NAME, CONFIG_NAME = "nbgrader_config.json", "nbgrader_config.py"
+FORMAT = 2  # of a course folder. In format 1 all the hooks stood in nbgrader_config.py.
 HOOKS: dict[str, dict[str, Any]] = {
     "LinregCourse": {"format": FORMAT},
     "GenerateAssignment": {
@@ -40,6 +40,12 @@ HOOKS: dict[str, dict[str, Any]] = {
     "ExportApp": {"plugin_class": "autograder.plugins.export.SafeCsvExport"},
 }
 FORMAT_1_COMMENT = re.compile(r"\n*# The rest plugs this course's steps.*\n# skips a file.*")
+GUARD_COMMENT = f"# Keep these. Without them, a slip in {FILE_NAME} would leak the hidden tests."
+GUARDS = [
+    f'c.{name}.exporter_class = "{hooks["exporter_class"]}"'
+    for name, hooks in HOOKS.items()
+    if "exporter_class" in hooks
+]
 
 
 def _stored(root: Path) -> dict[str, Any]:
@@ -53,27 +59,27 @@ def _with_hooks(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def are_installed(root: Path) -> bool:
-    return _with_hooks(stored := _stored(root)) == stored
+    lines = (root / CONFIG_NAME).read_text(encoding="utf-8-sig").split("\n")
+    return _with_hooks(stored := _stored(root)) == stored and set(GUARDS) <= set(lines)
 
 
 def install(root: Path) -> None:
     """Bring a course folder to the current format, keeping the instructor's own settings."""
     if not are_installed(root):
-        _remove_format_1_hooks(root / "nbgrader_config.py")
         write_whole(root / FILE_NAME, json.dumps(_with_hooks(_stored(root)), indent=2) + "\n")
+        own = _without_hooks((root / CONFIG_NAME).read_text(encoding="utf-8-sig"))
+        write_whole(root / CONFIG_NAME, "\n".join([own.rstrip(), "", GUARD_COMMENT, *GUARDS, ""]))
 
 
-def _remove_format_1_hooks(file: Path) -> None:
+def _without_hooks(text: str) -> str:
     targets = {f"c.{name}.{setting}" for name, hooks in HOOKS.items() for setting in hooks}
-    text = file.read_text(encoding="utf-8-sig")
     lines = text.split("\n")
     for statement in reversed(ast.parse(text).body):
         match statement:
             case ast.Assign([target], value) if ast.unparse(target) in targets:
                 if re.search(r"^\[\]$|'autograder\.", ast.unparse(value)):
                     del lines[statement.lineno - 1 : statement.end_lineno]
-    if (kept := FORMAT_1_COMMENT.sub("", "\n".join(lines))) != text:
-        write_whole(file, kept)
+    return FORMAT_1_COMMENT.sub("", "\n".join(line for line in lines if line != GUARD_COMMENT))
 
 
 def path_trouble(root: Path) -> str:

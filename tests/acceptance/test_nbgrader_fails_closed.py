@@ -54,6 +54,21 @@ def test_broken_settings_stop_the_commands_and_the_buttons(graded_course):
     assert results(graded_course) == before
 
 
+def test_broken_hooks_stop_them_too_in_a_course_that_had_no_guards(graded_course, cli):
+    Path("nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'linreg'")
+    cli("grade")
+    before = results(graded_course)
+    Path("nbgrader_config.json").write_text('{"LinregCourse": {"format": 2,}}')
+    assert "json cannot be read" in nbgrader("generate_feedback", A, "--force", status=1)
+    assert results(graded_course) == before
+
+
+def test_a_wrong_setting_is_named(graded_course):
+    api = buttons(graded_course)
+    api.config.Grading.seconds_per_call = "soon"
+    assert all("A setting in nbgrader_config.py is wrong" in log for log in refusals(api))
+
+
 def test_the_generate_button_replaces_the_zip_too(course):
     with editing(course) as notebook:
         notebook.cells[0].source += "\n\nA new sentence."

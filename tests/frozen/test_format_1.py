@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pytest
 
+from autograder import hooks
 from autograder.course import Course
 from autograder.store.gradebook import reading
 from classwork import contents
@@ -72,7 +73,8 @@ def test_every_command_keeps_the_marks(frozen, cli):
     given = {row["Identifier"]: row["Grade"] for row in rows("01-features-upload.csv")}
     assert given["Participant 101"] == "101"
 
-    assert "autograder." not in (settings := Path("nbgrader_config.py").read_text())
+    settings = Path("nbgrader_config.py").read_text()
+    assert [line for line in settings.split("\n") if "autograder." in line] == hooks.GUARDS
     assert "c.Deadlines.percent_per_day = 10\n" in settings
     assert "once" not in cli("status")
     earlier = [path for path in files if "imports" in path.parts and path.suffix == ".ipynb"]

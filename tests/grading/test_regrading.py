@@ -1,4 +1,5 @@
 import contextlib
+import os
 import signal
 import sqlite3
 import subprocess
@@ -131,3 +132,10 @@ def test_an_interrupted_run_leaves_nothing_behind_and_resumes(course, lesson, cl
     assert 0 < left < len(students)
     assert f": {left} graded" in cli("grade")
     assert {marks_of(course, student).score for student in students} == {FULL}
+
+
+def test_a_folder_whose_name_is_not_text_does_not_stop_the_class(course, lesson, cli, caplog):
+    for student in ("plain", os.fsdecode(b"caf\xe9")):
+        hand_in_files(course, student, {"tiny.ipynb": solved(lesson)})
+    assert "1 graded" in cli("grade")
+    assert "the folder 'caf?' is skipped" in caplog.text

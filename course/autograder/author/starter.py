@@ -5,8 +5,8 @@ from pathlib import Path
 
 import linreg
 from autograder import hooks
-from autograder.course import CONFIG_NAME
 from autograder.errors import UserError
+from autograder.hooks import CONFIG_NAME
 
 
 def init(folder: Path) -> None:

@@ -6,9 +6,9 @@ from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Application, Config
 
-from autograder.course import CONFIG_NAME, Course, read_settings
+from autograder.course import Course, read_settings
 from autograder.errors import UserError
-from autograder.hooks import path_trouble
+from autograder.hooks import CONFIG_NAME, path_trouble
 
 
 def open_course(config: Config, directory: CourseDirectory) -> Course:

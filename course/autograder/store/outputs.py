@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from autograder import hooks
-from autograder.course import CONFIG_NAME, Course
+from autograder.course import Course
 from autograder.errors import UserError
+from autograder.hooks import CONFIG_NAME
 
 
 def require_free(course: Course, output: Path, inputs: Iterable[Path] = ()) -> None:
