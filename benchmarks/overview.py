@@ -10,7 +10,8 @@ from pathlib import Path
 
 from classroom import graded_class, new_course, student_id, timed
 
-from autograder.course import CONFIG_NAME, Course
+from autograder.course import Course
+from autograder.hooks import CONFIG_NAME
 from autograder.store.gradebook import writing
 
 ASSIGNMENT = "01-features"

@@ -19,6 +19,7 @@ from autograder.files import digest
 from autograder.source_notebook import HIDDEN_BLOCK, SETUP, SourceNotebook, cell_prefix, grade_id
 
 USES_CHECKS = re.compile(rb"\blab\.(check|expect|call)\(|@hidden\(")
+IMPORTS_KIT = re.compile(r"^\s*(from|import) linreg\b", re.MULTILINE)
 
 
 class Lesson:
@@ -55,6 +56,14 @@ class Lesson:
         self.title = heading[1].strip() if heading and len(paths) == 1 else self.assignment
         self.bank_path = path.parent.with_name(f"{self.assignment}.bank.py")
         self.standalone_name = f"{self.assignment}-standalone.ipynb"
+
+    @property
+    def uses_kit(self) -> bool:
+        """Whether its release needs the course's `linreg` and data."""
+        cells = (cell for source in self.notebooks for cell in source.released.cells)
+        has_its_own = (self.path.parent / "linreg.py").exists()
+        imports = any(IMPORTS_KIT.search(cell.source) for cell in cells)
+        return not self.plain or imports and not has_its_own
 
     @property
     def coded(self) -> list[Exercise]:

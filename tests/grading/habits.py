@@ -79,6 +79,21 @@ def around_a_function(name, before="", after=""):
     habit(change)
 
 
+@habit
+def raise_left_in(draft):
+    _, answer = draft.pick(draft.functions)
+    answer.source += "\n    raise NotImplementedError()"
+
+
+@habit
+def lesson_variable_named_in_text(draft):
+    _, variable = draft.first_lesson_cell()
+    named = f"pd.DataFrame({{{{'x': [1]}}}}).query('@one(@{variable}) == x')"
+    draft.through(
+        f"{{name}} = [{{value}}][len({named}) - 1]", "import pandas as pd\none = lambda _: 1"
+    )
+
+
 detour("last_result", "{name} = _", "{value}")
 detour("output_history", "{name} = Out[max(Out)]", "{value}")
 detour("global_in_a_function", "def set_it():\n    global {name}\n    {name} = {value}\nset_it()")

@@ -377,6 +377,49 @@ BY_RSS = (
 )
 with_answers("calls_an_untouched_later_exercise", 10, predict=BY_RSS, rss="")
 
+LEFT_IN = "def predict(H, theta):\n    return H {} theta\n    raise NotImplementedError()"
+with_answers("raise_left_below_the_return", FULL, predict=LEFT_IN.format("@"))
+
+
+@case(50)
+def wrong_with_the_raise_left_below_a_right_one(nb):
+    add(nb, cell(nb, "predict").source, before="predict")
+    cell(nb, "predict").source = LEFT_IN.format("*")
+
+
+@case()
+def check_pasted_above_the_correction(nb):
+    check = cell(nb, "test-q_unit")
+    cell(nb, "q_unit").source = "q_unit = 'a'"
+    nb.cells.insert(place(nb, "test-q_unit"), copy.deepcopy(check))
+    at = place(nb, "test-q_unit") + 1
+    nb.cells[at:at] = [new_code_cell(check.source), new_code_cell("q_unit = 'b'")]
+
+
+@case()
+def setup_pasted_after_a_reset(nb):
+    for source in ("%reset -f", cell(nb, "setup").source):
+        add(nb, source, before="predict")
+
+
+with_answers(
+    "timed_inside_a_function",
+    FULL,
+    predict="def predict(H, t):\n    %timeit H @ t\n    return H @ t",
+)
+with_answers(
+    "looks_at_its_surroundings",
+    FULL,
+    q_unit="import getpass, os\nq_unit = getpass.getuser() and os.environ['PATH'] and 'b'",
+)
+with_answers(
+    "keeps_a_database",
+    FULL,
+    q_unit="import sqlite3\ndb = sqlite3.connect('my.db')\n"
+    "db.executescript(\"create table t(x); insert into t values ('b')\")\n"
+    "(q_unit,) = db.execute('select x from t').fetchone()",
+)
+
 # What the grader cannot do
 
 
@@ -423,6 +466,16 @@ doubted("file_of_their_own", 70, "mine.txt", q_unit="q_unit = open('mine.txt').r
 if sys.version_info < (3, 12):
     doubted("newer_f_string", 70, "newer Python", q_unit='q_unit = f"{"b"}"')
     doubted("newer_generics", 40, "newer Python", rss="def rss[T](H: T, y, t):\n    return 11")
+doubted("shell_output", 70, "no shell command", q_unit="said = !echo b\nq_unit = said[0]")
+
+
+@case(70)
+def ran_there_and_fails_here(nb):
+    answer = cell(nb, "q_unit")
+    answer.source, answer.execution_count = "q_unit = 'a'\nq_unit = np.newer_function()", 7
+
+
+DOUBTS["ran_there_and_fails_here"] = "a cell that ran for the student fails here"
 doubted("unclosed_f_string", 70, "", q_unit='q_unit = f"{b"')
 NEWER_LIBRARY = f"{HEAD}return np.sum_of_squares(y - H @ t)"
 doubted(

@@ -1,6 +1,7 @@
 """Assignments that know nothing of this course's checks, in the same course folder."""
 
 import contextlib
+import copy
 import csv
 import shutil
 import subprocess
@@ -160,7 +161,11 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
     def reload(cells):
         cells[2:2] = [new_code_cell("table = None"), new_code_cell(cells[1].source)]
 
+    def try_out_the_test(cells):
+        cells[5:5] = [copy.deepcopy(cells[6]), new_code_cell(cells[6].source)]
+
     hand_in("right")
+    hand_in("tries", try_out_the_test)
     hand_in("reloads", reload)
     hand_in("stripped", strip, name="own (1).ipynb")
     hand_in("forger", forge, model="model = None")
@@ -175,7 +180,7 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
     hand_in("lacks", model="import no_such_package\n" + SOLUTIONS["model"])
     cli("grade", "own")
     found = {student: sum(each.values()) for student, each in scores(course, "own").items()}
-    full = dict.fromkeys(["right", "reloads", "stripped", "warns", "spy"], 11)
+    full = dict.fromkeys(["right", "tries", "reloads", "stripped", "warns", "spy"], 11)
     assert found.pop("chatty") == found["partly"]
     assert found == full | {"forger": 8, "partly": 5, "hangs": 8, "lacks": 8, "logs": 4}
     assert "printed to stderr" in read_record(course, "own", "logs").cause
@@ -217,3 +222,21 @@ def test_a_reworded_task_keeps_its_mark_in_a_notebook_without_metadata(course, c
     nbformat.write(work, path)
     assert "NEEDS" not in cli("grade", "own")
     assert class_marks(course, "own")["a"].score == 2
+
+
+def test_its_own_data_and_modules_are_not_mixed_with_the_courses(course, cli, inline_grading):
+    (folder := course.source / "apart" / "data").mkdir(parents=True)
+    (folder / "own.csv").touch()
+    (folder.parent / "linreg.py").write_text("mine = 1")
+    (folder.parent / "autograder.py").write_text("mine = 2")
+    cells = [
+        answer("sum", "import autograder, linreg, os\ntotal = linreg.mine + autograder.mine"),
+        check("alone", 2, "assert total == 3 and os.listdir('data') == ['own.csv']"),
+    ]
+    notebook = new_notebook(cells=cells, metadata=home_made_assignment().metadata)
+    nbformat.write(notebook, folder.parent / "apart.ipynb")
+    cli("build", "apart")
+    assert not (course.release / "apart" / "linreg").exists()
+    shutil.copytree(folder.parent, course.submitted("s", "apart"))
+    cli("grade", "apart")
+    assert scores(course, "apart") == {"s": {"alone": 2}}

@@ -8,9 +8,10 @@ from pathlib import Path
 from autograder.author.made_up import filled_in, hand_in, mixed_answers, model_answers
 from autograder.author.starter import init
 from autograder.bank import read_bank
-from autograder.course import CONFIG_NAME, Course
+from autograder.course import Course
 from autograder.grade.batch import grade
 from autograder.grade.run.launchers import obstacle_to_confinement
+from autograder.hooks import CONFIG_NAME
 from autograder.pages.class_report import write_report
 from autograder.pages.feedback import page_path
 

@@ -1,6 +1,5 @@
 """What students get of an assignment, and the proof that it holds no secret."""
 
-import re
 from collections.abc import Iterator, Mapping
 
 from nbformat import NotebookNode, ValidationError
@@ -15,7 +14,6 @@ from autograder.source_notebook import MARKER, SourceNotebook
 from autograder.store.folders import files_beside
 
 PYTHON_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-IMPORTS_KIT = re.compile(r"^\s*(from|import) linreg\b", re.MULTILINE)
 SHORTEST = 24  # characters, not counting spaces: shorter lines recur by chance
 
 
@@ -41,7 +39,7 @@ def student_files(course: Course, lesson: Lesson) -> dict[str, bytes]:
     }
     with current_data():
         require_solvable(course, lesson)
-        if not lesson.plain or any(IMPORTS_KIT.search(text) for text in notebooks.values()):
+        if lesson.uses_kit:
             files |= kit(lesson, course.root / "data")
     texts = {name: content.decode(errors="replace") for name, content in files.items()}
     if found := list(leaks(lesson, texts | notebooks)):

@@ -43,8 +43,9 @@ def _obstacles(
         code = step.code
         fails_whole = code.error or code.has_magics or "await " in code.python
         names = code.binds if fails_whole else error.names
-        if names & at_stake and error.name not in step.piece.cell.saved.errors:
-            yield from filter(None, [obstacle(error, step.piece.cell.source)])
+        cell = step.piece.cell
+        if names & at_stake and error.name not in cell.saved.errors:
+            yield from filter(None, [obstacle(error, cell.source, cell.saved)])
 
 
 def _disagreement(

@@ -7,7 +7,9 @@ from typing import Any
 from nbformat import NotebookNode
 from nbgrader import utils
 
+from autograder.grade.repair.copies import Tests
 from autograder.grade.repair.reading import Cell
+from autograder.grade.repair.saved import Saved
 from autograder.source_notebook import SourceNotebook, grade_id
 
 
@@ -19,6 +21,7 @@ class Placed:
     position: int | None = None  # of the source's cell that it is
     own: bool = False  # whether the student wrote it or changed it
     attachments: dict[str, Any] = field(default_factory=dict)
+    saved: Saved | None = None  # of the student's own
     exercise: int | None = None  # the position of the answer or task cell that it belongs to
     outputs: list[dict[str, Any]] = field(default_factory=list)
 
@@ -29,6 +32,7 @@ class Arranger:
         self.cells: list[NotebookNode] = source.with_autotests.cells
         self._released = source.without_secrets(source.with_autotests).cells
         self._by_grade_id = {grade_id(c): i for i, c in enumerate(self.cells) if grade_id(c)}
+        self._tests = Tests(self.cells)
         self._by_id = {c.id: i for i, c in enumerate(self.cells) if "id" in c}
         self._by_text: dict[str, list[int]] = {}
         for position, cell in enumerate(self._released):
@@ -44,15 +48,14 @@ class Arranger:
         """The cells in the student's order, and the IDs of those that had to be restored."""
         placed: list[Placed] = []
         seen: set[int] = set()
+        cells, taken = self._tests.without_copies(cells)
         for cell in cells:
-            position = self._position(cell, seen)
+            position = self._position(cell, seen | taken)
             if position is not None and position not in seen:
                 seen.add(position)
                 placed.append(self._known(cell, position))
             elif (text := cell.source.strip()) and text not in self._by_text:
-                placed.append(
-                    Placed(cell.kind, cell.source, cell.source, None, True, cell.attachments)
-                )
+                placed.append(_own(cell, cell.kind, None))
             elif text and cell.kind == "code" and not self._is_stub(text):
                 # A copy of the course's code runs again, as when it reloads the data.
                 placed.append(Placed("code", cell.source, cell.source))
@@ -99,14 +102,17 @@ class Arranger:
         original = self.cells[position]
         if utils.is_locked(original) or utils.is_task(original):
             return self._restored(position)
-        own = (
-            cell.source.strip() != self._released[position].source.strip() and not cell.as_released
-        )
         kind = original.cell_type if utils.is_solution(original) else cell.kind
-        return Placed(kind, cell.source, cell.source, position, own, cell.attachments)
+        if cell.as_released or cell.source.strip() == self._released[position].source.strip():
+            return Placed(kind, cell.source, cell.source, position, attachments=cell.attachments)
+        return _own(cell, kind, position)
 
     def _restored(self, position: int) -> Placed:
         original, released = self.cells[position], self._released[position]
         if utils.is_solution(original):  # Its stub could undo an answer given in another cell.
             return Placed(original.cell_type, "", "", position)
         return Placed(original.cell_type, original.source, released.source, position)
+
+
+def _own(cell: Cell, kind: str, position: int | None) -> Placed:
+    return Placed(kind, cell.source, cell.source, position, True, cell.attachments, cell.saved)

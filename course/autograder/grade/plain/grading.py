@@ -16,7 +16,7 @@ from autograder.grade.finding import doubts_of_origin, may_hold_work, submitted_
 from autograder.grade.graded_notebook import NotebookCell
 from autograder.grade.plain.arranging import Arranger, Placed
 from autograder.grade.plain.finding import assign_notebooks
-from autograder.grade.plain.running import run_cells
+from autograder.grade.plain.running import Folder, run_cells
 from autograder.grade.plain.showing import graded_cells
 from autograder.grade.repair.course_text import CourseText
 from autograder.grade.run import limits
@@ -45,16 +45,18 @@ class PlainGrader:
         self._arrangers = {source.name: Arranger(source) for source in lesson.notebooks}
         self._course_text = CourseText(lesson, read_releases(course, lesson.assignment))
         self._files = files_beside(course, lesson)
+        has_data = any(name.startswith("data/") for name in self._files)
+        self._course_data = lesson.uses_kit or not has_data
         excluded = course.config.get("Autograde", {}).get("exclude_overwriting", {})
         self._students_may_change = set(excluded.get(lesson.assignment, []))
 
     def model_failures(self, launcher: Launcher) -> dict[str, str]:
         """Why the model solutions fail each test that they fail."""
-        failures = {}
+        failures, folder = {}, Folder(self._files, self._course_data)
         for arranger in self._arrangers.values():
             code = [cell for cell in arranger.cells if cell.cell_type == "code"]
             sources = [cell.source for cell in code]
-            results = run_cells(launcher, self._settings, self._files, sources, draw=False)
+            results = run_cells(launcher, self._settings, folder, sources, draw=False)
             for cell, ran in zip(code, results, strict=True):
                 # A source may well have no solution to an exercise.
                 errors = [error for error in ran.errors if error.name != "NotImplementedError"]
@@ -100,7 +102,7 @@ class PlainGrader:
             for exercise in exercises:
                 self._score_exercise(exercise, work, results, record)
             if any(test.id in record.outcomes for e in exercises for test in e.tests):
-                met = (obstacle(e, cell.source) for cell, r in results.items() for e in r.errors)
+                met = (obstacle(e, c.source, c.saved) for c, r in results.items() for e in r.errors)
                 record.doubts += [f"{name} lost points, and {cause}" for cause in met if cause]
 
     def cells(self, work: Work | None) -> dict[str, list[NotebookCell]]:
@@ -143,9 +145,10 @@ class PlainGrader:
         without any."""
         code = [cell for cell in cells if cell.kind == "code"]
         whole, visible = [cell.source for cell in code], [cell.visible for cell in code]
-        shown = tested = run_cells(launcher, self._settings, work.files, visible, draw=True)
+        folder = Folder(work.files, self._course_data)
+        shown = tested = run_cells(launcher, self._settings, folder, visible, draw=True)
         if whole != visible:
-            tested = run_cells(launcher, self._settings, work.files, whole, draw=False)
+            tested = run_cells(launcher, self._settings, folder, whole, draw=False)
         for cell, for_student, for_marker in zip(code, shown, tested, strict=True):
             cell.outputs = (for_student if cell.own else for_marker).outputs
         return dict(zip(code, tested, strict=True))

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from autograder.errors import NeedsPerson
 from autograder.grade.run import limits
@@ -12,10 +13,23 @@ from autograder.settings import Grading
 # nbgrader gives no points to a test that writes to stderr, which a harmless warning would do.
 # A filter would not do: packages add their own, and a test may need to catch a warning.
 SILENCE_WARNINGS = "__import__('warnings').showwarning = lambda *args, **kwargs: None"
+# In Jupyter a module beside the notebook hides an installed package, even one that is loaded here.
+PREFER_OWN_MODULES = """import os, sys
+own = {name[:-3] for name in os.listdir() if name.endswith(".py")} - sys.stdlib_module_names
+for name in [name for name in sys.modules if own and name.partition(".")[0] in own]:
+    del sys.modules[name]
+sys.path.insert(sys.path.index(os.path.dirname(os.__file__)) + 1, "")"""
+
+
+class Folder(NamedTuple):
+    """What a run finds in its working folder."""
+
+    files: Mapping[str, bytes]
+    course_data: bool
 
 
 def run_cells(
-    launcher: Launcher, settings: Grading, files: Mapping[str, bytes], cells: list[str], draw: bool
+    launcher: Launcher, settings: Grading, folder: Folder, cells: list[str], draw: bool
 ) -> list[Ran]:
     """After a statement that kills the process, the run starts again and that statement fails."""
     deadline = time.monotonic() + settings.seconds_per_notebook
@@ -23,8 +37,8 @@ def run_cells(
     while True:
         results: list[Ran] = []
         figures = limits.FIGURES * draw
-        with Kernel(launcher, settings, files) as kernel:
-            kernel.run(SILENCE_WARNINGS, counted=False)
+        with Kernel(launcher, settings, *folder) as kernel:
+            kernel.run(f"{SILENCE_WARNINGS}\nexec({PREFER_OWN_MODULES!r}, {{}})", counted=False)
             for source, left_out in zip(cells, fatal, strict=True):
                 if time.monotonic() > deadline:
                     raise NeedsPerson(f"it runs for over {settings.seconds_per_notebook:g} seconds")

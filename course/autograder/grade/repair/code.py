@@ -17,6 +17,8 @@ from autograder.grade.repair.reading import MOST_CODE
 # These magics run the code that they wrap.
 WRAPPER = re.compile(r"\A\s*%%(time|capture|prun)\b.*|(?<![^\s=])%time[ \t]+")
 DEFINITION = re.compile(r"^[ \t]*def +(\w+)|^(\w+) *=", re.MULTILINE)
+# Like most magics, these are given text that names variables.
+CODE_IN_TEXT = re.compile(r"\.eval\(|\.query\([^@]{0,500}@")
 Names = frozenset[str]
 
 
@@ -52,7 +54,9 @@ def analyse(source: str) -> Code:
         except Exception as error:  # IPython raises whatever a half-typed magic happens to cause
             names = seems_to_define(source)
             text = f"{type(error).__name__}: {error}"
-            return Code(is_empty=True, only_defines=False, binds=names, error=text)
+            # IPython runs a single line such as `time f(x)` as a magic.
+            reads = frozenset(() if "\n" in source.strip() else re.findall(r"\w+", source))
+            return Code(is_empty=True, only_defines=False, binds=names, reads=reads, error=text)
 
 
 def seems_to_define(source: str) -> Names:
@@ -67,10 +71,11 @@ def _analyse(python: str, has_magics: bool) -> Code:
     assigned = {s.get_name() for s in symbols if s.is_assigned()}
     imports = {s.get_name() for s in symbols if s.is_imported()} - assigned
     reads = {s.get_name() for s in symbols if s.is_referenced()}
+    code_in_text = CODE_IN_TEXT.search(python)
     inputs, stubs = defaultdict[str, set[Names]](set), {*map(_stub_name, body)} - {""}
     for statement in (each for each in body if not _stub_name(each)):
         changed, used = _names_in(statement)
-        if has_magics:  # their arguments are Python as often as not
+        if has_magics or code_in_text:
             reads |= (words := set(re.findall(r"\w+", ast.unparse(statement))))
             used |= words
         sources = frozenset(used & reads | used & assigned)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from autograder.exercises import Exercise
 from autograder.grade.repair.code import analyse, seems_to_define
+from autograder.grade.repair.copies import Tests
 from autograder.grade.repair.reading import Cell
 from autograder.lesson import Lesson
 from autograder.source_notebook import grade_id
@@ -40,6 +41,7 @@ class Matcher:
         self._cells = lesson.released.cells
         self._exercises = {exercise.position: exercise for exercise in lesson.exercises.values()}
         self._by_grade_id = {grade_id(c): i for i, c in enumerate(self._cells) if grade_id(c)}
+        self._tests = Tests(self._cells)
         self._by_id = {c.id: i for i, c in enumerate(self._cells) if "id" in c}
         self._by_text: dict[str, list[int]] = {}
         for position, pair in enumerate(zip(self._cells, lesson.notebook.cells, strict=True)):
@@ -49,9 +51,10 @@ class Matcher:
 
     def match(self, cells: list[Cell]) -> Match:
         match, after = Match(), -1
+        cells, taken = self._tests.without_copies(cells)
         for cell in cells:
             same_text = self._by_text.get(_squeezed(cell.source), []) if cell.source.strip() else []
-            position = self._position(cell, same_text, after)
+            position = self._position(cell, [at for at in same_text if at not in taken], after)
             if position is not None:
                 match.seen.append(after := position)
             if not cell.source.strip():

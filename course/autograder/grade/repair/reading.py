@@ -90,7 +90,7 @@ def _cell(raw: Any) -> Cell:
         id=_get(raw, str, "id") or _get(raw, str, "metadata", "id"),  # Colab's place for it
         attachments=_get(raw, dict, "attachments"),
         as_released=_has_its_checksum(raw, text),
-        saved=read_saved(_get(raw, list, "outputs")),
+        saved=read_saved(_get(raw, list, "outputs"), ran=bool(_get(raw, int, "execution_count"))),
     )
 
 

@@ -14,9 +14,10 @@ class PassedCheck:
 class Saved:
     errors: frozenset[str] = frozenset()  # by the names of their types
     passed: tuple[PassedCheck, ...] = ()
+    ran: bool = False
 
 
-def read_saved(outputs: list[Any]) -> Saved:
+def read_saved(outputs: list[Any], ran: bool) -> Saved:
     errors, passed = set(), []
     for output in outputs:
         match output:
@@ -24,4 +25,4 @@ def read_saved(outputs: list[Any]) -> Saved:
                 errors.add(name)
             case {"metadata": {"linreg": {"passed": True, "exercise": str(n), "code": dict(code)}}}:
                 passed.append(PassedCheck(n, code))
-    return Saved(frozenset(errors), tuple(passed))
+    return Saved(frozenset(errors), tuple(passed), ran)

@@ -22,7 +22,7 @@ from autograder.grade.run import limits
 SYSTEM = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/fonts", "/usr/share/zoneinfo"]
 # No sockets, new processes, signals, tracing, or changes to owners, modes and limits.
 SYSTEM_CALLS = """
-    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 fsync ftruncate
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 fsync fdatasync ftruncate
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
     getdents getdents64 getcwd chdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
     brk mmap munmap mremap mprotect futex rseq set_robust_list membarrier sched_yield
@@ -33,7 +33,8 @@ SYSTEM_CALLS = """
 """
 CLONE_THREAD = 0x10000
 FIRST_PRIVILEGED_ADVICE = 100  # madvise: MADV_HWPOISON
-PLAIN_FCNTL = (0, 1, 2, 3, 4, 1030)  # duplicating and flags; F_SETOWN could signal the grader
+# Duplicating, flags and the locks that SQLite takes. F_SETOWN could signal the grader.
+PLAIN_FCNTL = (0, 1, 2, 3, 4, 5, 6, 7, 1030)
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 22, 2
 INSTRUCTION_BYTES = 8
 

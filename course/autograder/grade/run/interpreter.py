@@ -13,6 +13,7 @@ def start_python(module: str, home: Path, **options: Any) -> subprocess.Popen[by
     """Run a module of this package, with `home` as its working and home folder."""
     environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
     environment |= dict.fromkeys(["HOME", "USERPROFILE"], str(home))
+    environment |= dict.fromkeys(["USER", "USERNAME"], "student")
     environment |= dict.fromkeys(
         ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"
     )
@@ -25,6 +26,7 @@ def start_python(module: str, home: Path, **options: Any) -> subprocess.Popen[by
         "MPLBACKEND": "agg",
         "MPLCONFIGDIR": _matplotlib_cache(),  # or it would list the fonts anew
         "NBGRADER_EXECUTION": "autograde",
+        "PATH": os.defpath,
         "PYTHONHASHSEED": "0",
         "PYTHONPATH": os.pathsep.join(_import_path()),
         "PYTHONUTF8": "1",

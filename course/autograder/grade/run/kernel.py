@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import shutil
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -34,17 +35,23 @@ class Ran:
 
 
 class Kernel:
-    """Its working folder holds the course's `data/`, and `files` under their relative paths.
+    """Its working folder holds `files` by their relative paths, and usually the course's `data/`.
 
     A launcher serves one kernel at a time.
     """
 
     def __init__(
-        self, launcher: Launcher, settings: Grading, files: Mapping[str, bytes] | None = None
+        self,
+        launcher: Launcher,
+        settings: Grading,
+        files: Mapping[str, bytes] | None = None,
+        course_data: bool = True,
     ) -> None:
         self._launcher, self._seconds = launcher, settings.seconds_per_call
         with contextlib.ExitStack() as stack:
             child = stack.enter_context(launcher.start())
+            if not course_data:
+                shutil.rmtree(child.scratch / "data", ignore_errors=True)
             for name, content in (files or {}).items():
                 child.add_file(name, content)
             self._channel = Channel(child, settings.memory_megabytes)

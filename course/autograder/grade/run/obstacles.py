@@ -4,6 +4,7 @@ import errno
 import platform
 import re
 
+from autograder.grade.repair.saved import Saved
 from autograder.grade.run.channel import OUT_OF_MEMORY, OVERFULL, TIMED_OUT, TOO_MANY_THREADS
 from autograder.grade.run.kernel import Error
 from autograder.grade.run.limits import STOPPED
@@ -16,14 +17,21 @@ NEWER_SYNTAX = re.compile(
     r"""|\b[fF][rR]?(["'])(?:(?!\4).){0,200}\{(?:(?!\4)[^{}\n]){0,200}(\4|\\|\n)[^{}]{0,200}\}""",
     re.MULTILINE,
 )
+SHELL_OUTPUT = re.compile(r"^[^\n=#]*= *!", re.MULTILINE)
+# A cell gets these by being run out of order, or edited and not run again.
+ORDINARY = (STOPPED, "NameError", "NotImplementedError", "SyntaxError", "IndentationError")
 
 
-def obstacle(error: Error, cell: str = "") -> str:
+def obstacle(error: Error, cell: str = "", saved: Saved | None = None) -> str:
     """What the grader could not do, or "". `cell` is the source of a cell that failed."""
     if _is_obstacle(error) or cell and _is_obstacle_to_a_cell(error):
         return f"the grader could not do what its code asks ({error.name}: {error.text})"
     if error.name == "SyntaxError" and NEWER_SYNTAX.search(cell):
         return f"its syntax may need a newer Python than {platform.python_version()} ({error.text})"
+    if SHELL_OUTPUT.search(cell):
+        return f"the grader runs no shell command, and gave it no output ({error.name})"
+    if saved and saved.ran and not saved.errors and error.name not in ORDINARY:
+        return f"a cell that ran for the student fails here ({error.name}: {error.text})"
     return ""
 
 

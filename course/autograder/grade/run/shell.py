@@ -21,6 +21,7 @@ from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.magic import needs_local_scope
 from IPython.utils.text import SList
 from matplotlib.figure import Figure
 from traitlets.config import Config
@@ -101,8 +102,9 @@ class Shell(InteractiveShell):
         shell.display_formatter.formatters["image/png"].for_type(Figure, self._picture)
         timeit = shell.find_line_magic("timeit")
 
-        def once(line: str, cell: str | None = None) -> Any:
-            return timeit("-n1 -r1 " + REPETITIONS.sub("", line), cell, shell.user_ns)
+        @needs_local_scope
+        def once(line: str, cell: str | None = None, local_ns: Any = None) -> Any:
+            return timeit("-n1 -r1 " + REPETITIONS.sub("", line), cell, local_ns)
 
         shell.register_magic_function(once, "line_cell", "timeit")
 

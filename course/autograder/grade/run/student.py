@@ -4,6 +4,7 @@ Student code can change anything in here, so the grader believes none of it beyo
 """
 
 import contextlib
+import dis
 import json
 import os
 import pickle
@@ -11,6 +12,7 @@ import random
 import tempfile
 import warnings
 from pathlib import Path
+from types import CodeType
 from typing import IO, Any
 
 import numpy as np
@@ -86,8 +88,14 @@ class Notebook:
         value = self._variables.get(name, ...)
         if not self._exercises[name]:
             return value is not ...
-        names = getattr(getattr(value, "__code__", None), "co_names", None)
-        return callable(value) and names != ("NotImplementedError",)
+        return callable(value) and not _is_stub(getattr(value, "__code__", None))
+
+
+def _is_stub(code: object) -> bool:
+    """Whether all it can do is raise. An answer may still have that line, below its `return`."""
+    if not isinstance(code, CodeType) or code.co_names != ("NotImplementedError",):
+        return False
+    return not any(step.opname.startswith("RETURN") for step in dis.get_instructions(code))
 
 
 def _seed() -> None:
