@@ -85,9 +85,9 @@ def test_those_without_a_mark_are_left_alone_and_listed(filled):
     assert remarks["NOT ON THE SHEET, so their marks are not in it"] == ["6"]
 
 
-def test_a_column_is_named_by_whole_words(filled):
-    text = "ID,Lab 21 (8),CS10 Homework 2: Tiny (9)\n41,,\n"
-    assert filled(text)[0] == "ID,CS10 Homework 2: Tiny (9)\n41,72.5\n"
+def test_a_column_is_named_with_its_whole_number(filled):
+    text = "ID,Lab 21 (8),CS101 Homework 2: Tiny (9)\n41,,\n"
+    assert filled(text)[0] == "ID,CS101 Homework 2: Tiny (9)\n41,72.5\n"
     with pytest.raises(UserError, match="no columns that fit 'Lab 2'"):
         filled(text, column="Lab 2")
 
@@ -97,6 +97,13 @@ def test_an_equal_number_in_another_column_is_not_enough(filled):
     with pytest.raises(UserError, match="None of the students"):
         filled(text, {Person("41", last_name="studenttest"): 72.5})
     assert filled(text, {Person("41", "Some", "Other"): 72.5})[0].endswith("555,41,72.5\n")
+
+
+def test_a_nickname_does_not_undo_a_match(filled):
+    text = "Student,ID,SIS User ID,SIS Login ID,Tiny (9)\nNick A,1,41,a,\nTest B,2,42,b,\n"
+    for first, second in (("41", "42"), ("a", "b")):
+        scores = {Person(first, "Test", "A"): 1, Person(second, "Test", "B"): 2}
+        assert filled(text, scores)[0].endswith("41,a,1\nTest B,2,42,b,2\n")
 
 
 def test_a_worksheet_with_a_scale_gets_no_points(filled):
@@ -119,6 +126,7 @@ def test_an_ambiguous_column_is_shown_and_can_be_picked(filled):
         ("ID,Midterm exam (5)\n41,\n", "pick one with --column: 'Midterm exam"),
         ("ID,Quiz 1 (8)\n41,\n", "no columns that fit"),
         ("ID,Lab 1 (7),Reading quiz on tiny (8)\n41,,\n", "no columns that fit"),
+        ("ID,Quiz2: Tiny (8)\n41,\n", "no columns that fit"),
         ("ID,Section\n41,A\n", "no column for marks"),
         ("Name,Tiny\nA,\n", "identifies students"),
         ("", "identifies students"),

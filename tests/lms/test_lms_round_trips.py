@@ -80,11 +80,16 @@ def test_a_second_notebook_is_flagged_only_where_it_might_earn_more(course, cli,
     right, wrong = work(lesson), work(lesson, rss=tiny.MEAN)
     longer = work(lesson, why_ones="A long answer, typed only into the copy. " * 9)
     both = files("draft", right, wrong) | files("copy", wrong, wrong)
+    loop = (
+        "def rss(H, y, t):\n    s = 0\n    for r in y - H @ t:\n        s += r * r\n    {}return s"
+    )
+    both |= files("dedented", *(work(lesson, rss=loop.format(pad)) for pad in ("    ", "")))
     cli("import", A, download(both | files("mended", wrong, right) | files("text", right, longer)))
     printed = cli("grade")
     assert "mended: `rss` lost points, and tiny (1).ipynb holds another answer" in printed
     assert "text: tiny (1).ipynb holds a longer written answer" in printed
-    assert exported(cli) == {"draft": "80.0", "copy": "50.0", "mended": "", "text": ""}
+    flagged = dict.fromkeys(["mended", "dedented", "text"], "")
+    assert exported(cli) == {"draft": "80.0", "copy": "50.0"} | flagged
 
 
 def test_no_mark_goes_to_moodle_for_a_submission_that_was_not_imported(course, cli, lesson):
@@ -92,10 +97,12 @@ def test_no_mark_goes_to_moodle_for_a_submission_that_was_not_imported(course, c
         row = 'Participant {0},T,t{0}@x.org,,,100,"{1} December 2026, 10:00",-'
         return sheet(WORKSHEET, *(row.format(n, day) for n, day in enumerate(days, 1)))
 
+    times = ((2030, 2, day, 12, 0, 0) for day in range(1, 9))  # Moodle dates a zip as it makes it.
+
     def imported(note, *roster):
         files = {f"T_{n}_assignsubmission_file/tiny.ipynb": work(lesson) for n in (1, 2)}
         files["T_2_assignsubmission_file/tiny.ipynb"] = work(lesson, note)
-        printed = cli("import", A, download(files), *roster)
+        printed = cli("import", A, download(files, packed=next(times)), *roster)
         cli("grade")
         return printed
 
@@ -131,15 +138,18 @@ def test_the_same_files_handed_in_again_are_not_late(course, cli, lesson):
     assert exported(cli) == {"a": "80.0", "b": "80.0"}
 
 
-def test_a_time_zone_that_is_set_late_dates_the_earlier_attempts_too(course, cli, lesson):
-    name = "HW_t_attempt_2026-12-0{}-10-00-00_tiny.ipynb"
-    archive = download({name.format(4): work(lesson), name.format(6): untouched(lesson)})
+@pytest.mark.parametrize("restored_first", [False, True])
+def test_a_time_zone_that_is_set_late_dates_every_attempt(course, cli, lesson, restored_first):
+    name = "HW_{}_attempt_2026-12-0{}-10-00-00_tiny.ipynb"
+    files = {name.format("t", 4): work(lesson), name.format("t", 6): untouched(lesson)}
+    archive = download(files | {name.format("again", day): work(lesson) for day in (1, 6)})
     cli("import", A, archive)
     configure(course.root, *POLICY)
-    cli("import", A, archive)
-    cli("restore", A, "t")
+    commands = [("import", A, archive), ("restore", A, "t")]
+    for command in commands[:: -1 if restored_first else 1]:
+        cli(*command)
     cli("grade")
-    assert exported(cli) == {"t": "56.0"}
+    assert exported(cli) == {"t": "56.0", "again": "80.0"}
 
 
 def test_an_extension_by_command_stays_out_of_the_settings(graded_course, cli):

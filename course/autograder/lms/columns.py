@@ -21,7 +21,9 @@ NOT_POINTS = re.compile(
 
 # Beside the assignment's name, any other word may mean another task: "Quiz on solvers".
 PLAIN_WORDS = """lab laboratory assignment homework hw notebook nb week problem set ps pset exercise
-    exercises sheet project part unit module optional linear regression linreg"""
+    exercises sheet project part unit module optional linear regression linreg
+    programming coding python jupyter graded points pts"""
+COURSE_CODE = re.compile(r"\b[a-z]{2,5}\d{3,}[a-z]?\b")
 SCALE = [*map(heading, ("Scale", "Escala", "Scala", "Skala", "Bewertungsskala", "Barème"))]
 
 
@@ -39,7 +41,8 @@ def choose_column(sheet: Sheet, lesson: Lesson, wanted: str | None) -> Column:
     if wanted:
         text = heading(wanted)
         found = [c for c in columns if text in (heading(c.header), c.title, c.id)]
-        found = found or [c for c in columns if _spaced(text) in _spaced(c.header)]
+        part = re.compile(rf"(?<!\d){re.escape(text)}(?!\d)")  # "Lab 2" is no part of "Lab 21"
+        found = found or [c for c in columns if part.search(heading(c.header))]
     else:
         found = [column for column in columns if _names(column.title, lesson)]
         if len(found) == 1 and _names_something_else(found[0].title, lesson):
@@ -87,7 +90,7 @@ def _names(title: str, lesson: Lesson) -> bool:
 
 def _names_something_else(title: str, lesson: Lesson) -> bool:
     known = _spaced(f"{lesson.assignment} {lesson.title} {PLAIN_WORDS}").split()
-    return any(word.isalpha() and word not in known for word in _spaced(title).split())
+    return any(word not in known for word in re.findall(r"[^\W\d_]+", COURSE_CODE.sub("", title)))
 
 
 def _stated_maxima(sheet: Sheet, column: Column) -> set[str]:

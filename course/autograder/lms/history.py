@@ -47,6 +47,7 @@ class History:
     def offer(self, staged: Path, attempt: Imported) -> Change:
         """Move the staged attempt into `submitted/`, unless what is there is the same or newer."""
         current, present = self.current, self.submitted.exists()
+        self._date(attempt)
         if present and _is_older(attempt, current):
             self._keep(staged, attempt)
             return "older"
@@ -54,7 +55,7 @@ class History:
             # A time can become known later, and one that was corrected by hand stays.
             if current.set_aside:  # The folder holds another attempt, with its own time.
                 attempt = replace(attempt, set_aside=current.set_aside, late=current.late)
-            elif attempt.time not in ("", current.time) and not _is_repeat(attempt, current):
+            elif _is_retimed(attempt, current) or not (current.time or time_in(self.submitted)):
                 _write_time(self.submitted, attempt.time)
             time, order = attempt.time or current.time, attempt.order or current.order
             self._remember(replace(attempt, earlier=current.earlier, time=time, order=order))
@@ -74,9 +75,13 @@ class History:
             self._shelve(staged, attempt.late)
             earlier = sorted([*self.current.earlier, attempt.content])
             self._remember(replace(self.current, earlier=earlier))
-        elif attempt.time and (undated := self._place(UNDATED, attempt.content)).exists():
-            _write_time(undated, attempt.time)  # The time zone has been set since.
-            self._shelve(undated, attempt.late)
+
+    def _date(self, attempt: Imported) -> None:
+        """Give its time to an attempt that was imported before the time zone was set."""
+        if attempt.time and not self.current.time:
+            for folder in (self._place(UNDATED, attempt.content), self.submitted):
+                if folder.exists() and content_digest(folder) == attempt.content:
+                    _write_time(folder, attempt.time)
 
     def kept(self) -> list[Path]:
         return sorted(folder for folder in self._folder.glob("*") if folder.is_dir())
@@ -119,9 +124,13 @@ def _is_older(attempt: Imported, current: Imported) -> bool:
     return attempt.content in current.earlier
 
 
-def _is_repeat(attempt: Imported, current: Imported) -> bool:
-    """Whether the same files were handed in once more, which does not make them late."""
-    return bool(current.time and current.order) and attempt.order > current.order
+def _is_retimed(attempt: Imported, current: Imported) -> bool:
+    """Whether the same files have a corrected time, rather than being handed in once more.
+
+    Moodle's downloads cannot tell the two apart.
+    """
+    repeated = attempt.system != "Moodle" and attempt.order > current.order
+    return _differ(attempt.time, current.time) and not repeated
 
 
 def _differ(one: str, other: str) -> bool:

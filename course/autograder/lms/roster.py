@@ -75,11 +75,11 @@ class Roster:
         strange = [
             s for s in system_ids if s not in stable or stable[s].lms_user_id not in (None, s)
         ]
-        students = {person.lms_user_id: person.id for person in stable.values()}
+        students = {p.lms_user_id.casefold(): p.id for p in stable.values() if p.lms_user_id}
         if strange and sheet and not sheet.is_worksheet:
             rows = match(sheet, [*stable.values()], self.aliases).rows
-            students |= {row.person.id: student for student, row in rows.items()}
-        return {given: students[given] for given in strange if given in students}
+            students |= {row.person.id.casefold(): student for student, row in rows.items()}
+        return {s: students[s.casefold()] for s in strange if s.casefold() in students}
 
     def _spellings(self) -> dict[str, str]:
         """Each known student's ID, by their e-mail address and by that ID, both in lower case."""

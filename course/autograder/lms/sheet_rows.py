@@ -29,13 +29,14 @@ def match(sheet: Sheet, people: list[Person], aliases: Mapping[str, str]) -> Mat
     matches = Matches(_by_participant(sheet, people, aliases))
     # One column serves the whole class: a number in another one may be someone else's ID.
     columns = {name: _index(sheet.rows, name) for name in sheet.identifiers}
+    for name in [*columns][1:]:
+        if _fits_by_chance(columns[name], people):
+            del columns[name]
     matches.heading = max(columns, key=lambda name: _fit(columns[name], people), default="")
     index = columns.get(matches.heading, {})
     owners = {row: student for student, row in matches.rows.items()}
     for person in (person for person in people if person.id not in matches.rows):
         key, rows = _look_up(index, person)
-        if matches.heading != next(iter(columns), ""):  # An equal number there may be chance.
-            rows = [row for row in rows if names_agree(row.person.name, person.name)]
         if len(rows) > 1:
             raise sheet.table.error(rows[1].number, f"repeats {key} from row {rows[0].number + 1}")
         if rows and owners.setdefault(rows[0], person.id) == person.id:
@@ -95,6 +96,17 @@ def _look_up(index: dict[str, list[Row]], person: Person) -> tuple[str, list[Row
         if rows := index.get(_key(key)):
             return key, [row for row in rows if key in row.identifiers.values()] or rows
     return "", []
+
+
+def _fits_by_chance(index: dict[str, list[Row]], people: list[Person]) -> bool:
+    """Whether most of the rows that fit have only an equal number, and somebody else's name."""
+    found = ((person, *_look_up(index, person)) for person in people)
+    chance = [
+        key.isdigit() and not names_agree(rows[0].person.name, person.name)
+        for person, key, rows in found
+        if rows
+    ]
+    return 2 * sum(chance) > len(chance)
 
 
 def _fit(index: dict[str, list[Row]], people: list[Person]) -> tuple[int, int]:

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from autograder.course import Course
 from autograder.files import digest
@@ -46,18 +45,18 @@ def stage(
             outcomes = superseded(outcomes) + unpacker.unpack(attempt, folder)
             found = Imported(content=content_digest(folder), time=time_in(folder))
             if attempt is work[student][-1]:  # Until this one is in place, the import is not done.
-                listing = _listing(work[student], zone)
+                listing = _listing(work[student])
                 found = replace(found, listing=listing, outcomes=[*map(list, outcomes)])
             done.append(Staged(folder, described(attempt, found), unpacker.used))
         return done
 
     for student, attempts in work.items():
         known = read_imported(course, student, assignment) or Imported()
-        if (
-            known.listing == _listing(attempts, zone)
-            and course.submitted(student, assignment).exists()
-        ):
-            staged[student] = [Staged(scratch, described(attempts[-1], known))]
+        latest = described(attempts[-1], known)
+        to_date = len(attempts) > 1 and latest.time and not known.time  # the earlier ones too
+        is_there = course.submitted(student, assignment).exists()
+        if known.listing == _listing(attempts) and is_there and not to_date:
+            staged[student] = [Staged(scratch, latest)]
     if fresh := [student for student in work if student not in staged]:
         recogniser = Recogniser(course, assignment)
         # Inflating, writing and hashing all release Python's lock, so threads are enough.
@@ -75,10 +74,9 @@ def superseded(outcomes: list[FileOutcome]) -> list[FileOutcome]:
     return [FileOutcome(outcome.file, "superseded", "an earlier attempt") for outcome in outcomes]
 
 
-def _listing(attempts: list[Attempt], zone: ZoneInfo | None) -> str:
-    """With another zone, the earlier attempts have to be dated again."""
+def _listing(attempts: list[Attempt]) -> str:
     entries = (entry for attempt in attempts for _, entry in attempt.files)
-    return digest(str(zone), *(f"{entry.name} {entry.size} {entry.version}" for entry in entries))
+    return digest(*(f"{entry.name} {entry.size} {entry.version}" for entry in entries))
 
 
 def _require_this_assignment(assignment: str, latest: list[Staged]) -> None:
