@@ -6,6 +6,8 @@ import functools
 import json
 import logging
 import re
+import shutil
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -73,16 +75,26 @@ class SourceNotebook:
     def with_autotests(self) -> NotebookNode:
         """The whole notebook with its AUTOTEST lines expanded, for which nbgrader runs it."""
         silent = logging.Logger(__name__, logging.CRITICAL)
-        resources = {"metadata": {"path": str(self.path.parent)}}
         step = InstantiateTests(config=self._config, log=silent)
         try:
-            with contextlib.chdir(self._root):  # where nbgrader looks for autotests.yml
+            # nbgrader looks for autotests.yml in the working folder.
+            with contextlib.chdir(self._root), self._folder_to_run_in() as folder:
+                resources = {"metadata": {"path": folder}}
                 return step.preprocess(copy.deepcopy(self.whole), resources)[0]
         except Exception as error:  # nbgrader raises many kinds, Exception itself among them
             if step.kc:
                 step.kc.shutdown()
             cause = strip_ansi(str(error)).strip().rpartition("\n")[2] or type(error).__name__
             raise UserError(f"{self.path}: its autotests cannot be made: {cause}") from error
+
+    @contextlib.contextmanager
+    def _folder_to_run_in(self) -> Iterator[str]:
+        """A copy, or a file that a solution writes would go into the release."""
+        if not any("AUTOTEST" in cell.source for cell in self.whole.cells):
+            yield str(self.path.parent)  # Nothing is run.
+            return
+        with tempfile.TemporaryDirectory(prefix=".", dir=self.path.parents[1]) as folder:
+            yield shutil.copytree(self.path.parent, folder, dirs_exist_ok=True)
 
 
 def cell_prefix(notebook: str, notebooks: int) -> str:

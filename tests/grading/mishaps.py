@@ -397,6 +397,11 @@ def check_pasted_above_the_correction(nb):
 
 
 @case()
+def check_copied_below_some_scratch_work(nb):
+    nb.cells += [new_code_cell("for q_unit in 'abc': pass"), copy.deepcopy(cell(nb, "test-q_unit"))]
+
+
+@case()
 def setup_pasted_after_a_reset(nb):
     for source in ("%reset -f", cell(nb, "setup").source):
         add(nb, source, before="predict")
@@ -480,6 +485,13 @@ doubted("unclosed_f_string", 70, "", q_unit='q_unit = f"{b"')
 NEWER_LIBRARY = f"{HEAD}return np.sum_of_squares(y - H @ t)"
 doubted(
     "passed_there", 40, "check that passed", passed("rss", rss=NEWER_LIBRARY), rss=NEWER_LIBRARY
+)
+doubted(
+    "passed_there_beside_a_scratch_error",
+    40,
+    "check that passed",
+    [*passed("rss", rss=NEWER_LIBRARY), {"output_type": "error", "ename": "NameError"}],
+    rss=NEWER_LIBRARY,
 )
 doubted("passed_before_an_edit", 50, "", passed("rss", rss=NEWER_LIBRARY), rss=tiny.MEAN)
 doubted(

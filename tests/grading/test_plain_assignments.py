@@ -147,7 +147,7 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
         notebook = nbformat.read(release, 4)
         notebook.cells[2].source, notebook.cells[5].source = (SOLUTIONS | answers).values()
         change(notebook.cells)
-        course.submitted(student, "own").mkdir(parents=True)
+        course.submitted(student, "own").mkdir(parents=True, exist_ok=True)
         nbformat.write(notebook, course.submitted(student, "own") / name)
 
     def strip(cells):
@@ -165,6 +165,10 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
         cells[5:5] = [copy.deepcopy(cells[6]), new_code_cell(cells[6].source)]
 
     hand_in("right")
+    hand_in("two", name="own (1).ipynb")
+    hand_in("two", model="model = None")
+    stale = new_code_cell("1 / 0", execution_count=3)
+    hand_in("stale", lambda cells: cells.append(stale), model="model = None")
     hand_in("tries", try_out_the_test)
     hand_in("reloads", reload)
     hand_in("stripped", strip, name="own (1).ipynb")
@@ -181,6 +185,9 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
     cli("grade", "own")
     found = {student: sum(each.values()) for student, each in scores(course, "own").items()}
     full = dict.fromkeys(["right", "tries", "reloads", "stripped", "warns", "spy"], 11)
+    assert found.pop("two") == found.pop("stale") == 8
+    assert "own (1).ipynb holds other work" in read_record(course, "own", "two").cause
+    assert read_record(course, "own", "stale").cause == ""
     assert found.pop("chatty") == found["partly"]
     assert found == full | {"forger": 8, "partly": 5, "hangs": 8, "lacks": 8, "logs": 4}
     assert "printed to stderr" in read_record(course, "own", "logs").cause
@@ -240,3 +247,39 @@ def test_its_own_data_and_modules_are_not_mixed_with_the_courses(course, cli, in
     shutil.copytree(folder.parent, course.submitted("s", "apart"))
     cli("grade", "apart")
     assert scores(course, "apart") == {"s": {"alone": 2}}
+
+
+def test_a_file_that_an_autotested_solution_writes_is_not_released(course, cli):
+    (folder := course.source / "writes").mkdir()
+    shutil.copy(GUIDE / "autotests.yml", course.root)
+    solution = "### BEGIN SOLUTION\nsize = open('result.txt', 'w').write('42')\n### END SOLUTION"
+    cells = [answer("size", solution), check("auto", 1, "### AUTOTEST size")]
+    notebook = new_notebook(cells=cells, metadata=home_made_assignment().metadata)
+    nbformat.write(notebook, folder / "writes.ipynb")
+    cli("build", "writes")
+    assert not [*course.root.rglob("result.txt")]
+
+
+def test_an_essay_in_an_odd_place_goes_to_a_person(course, cli, inline_grading):
+    ask = tiny.graded(new_markdown_cell("Why is the sky blue?"), "ask", locked=True)
+    text = new_markdown_cell("### BEGIN SOLUTION\nAir.\n### END SOLUTION")
+    essay = tiny.graded(text, "essay", grade=True, solution=True, points=3)
+    ending = [answer("x", "x = 1"), check("one", 1, "assert x")]
+    (folder := course.source / "two").mkdir()
+    for name, last in (("p1", []), ("p2", [new_code_cell("")])):
+        cells = [new_markdown_cell(f"# {name}"), ask, essay, *ending, *last]
+        nbformat.write(new_notebook(cells=cells), folder / f"{name}.ipynb")
+    cli("build", "two")
+    for student in ("blank", "in_question", "at_the_end"):
+        notebook = nbformat.read(course.release / "two" / "p1.ipynb", 4)
+        notebook.cells += [new_code_cell(""), new_code_cell("")]  # which say nothing of whose it is
+        if student == "in_question":
+            notebook.cells[1].source += "\n\nScattering."
+        if student == "at_the_end":
+            notebook.cells[-1].source = "# Scattering."
+        course.submitted(student, "two").mkdir(parents=True)
+        nbformat.write(notebook, course.submitted(student, "two") / "p1.ipynb")
+    cli("grade", "two")
+    found = {student: each["p1/essay"] for student, each in scores(course, "two").items()}
+    assert found == {"blank": 0, "in_question": None, "at_the_end": None}
+    assert "Scattering" in (course.autograded("in_question", "two") / "p1.ipynb").read_text()

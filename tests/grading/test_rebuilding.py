@@ -54,6 +54,7 @@ def test_only_a_surely_blank_answer_is_left_without_a_person(rebuild, lesson):
 
     at_the_end = add(filled_in(lesson, {}), "For the intercept.", kind=new_markdown_cell)
     assert written(rebuild(at_the_end)) == []
+    assert written(rebuild(add(filled_in(lesson, {}), "# For the intercept.", "predict"))) == []
 
 
 @given(data=st.data())

@@ -90,9 +90,8 @@ def find_submission(folder: Path, rebuilder: Rebuilder, course_text: CourseText)
 def _compare(graded: Submission, rival: Submission, file: str, expected: str) -> None:
     """Note where a notebook that is not graded might earn more. Most are only earlier drafts."""
     remedy = f"if that is the one that counts, name it {expected}"
-    for name, step in rival.answers.items():
-        own = graded.answers.get(name)
-        if not own or own.piece.cell.source.split() != step.piece.cell.source.split():
+    for name in rival.answers:
+        if graded.code_behind(name) != rival.code_behind(name):
             graded.rivals[name] = f"{file} holds another answer: {remedy}"
     if any(
         _length(cells) > _length(graded.written.get(k, [])) for k, cells in rival.written.items()

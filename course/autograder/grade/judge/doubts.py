@@ -55,8 +55,10 @@ def _disagreement(
     answer = submission.answers.get(exercise.name)
     undefined = exercise.name in session.undefined
     failure = next((verdict for verdict in lost if undefined or verdict.case == VISIBLE), None)
-    if not answer or not failure or answer.piece.cell.saved.errors & {"NameError", "SyntaxError"}:
+    if not answer or not failure:
         return ""
+    if undefined and answer.piece.cell.saved.errors & {"NameError", "SyntaxError"}:
+        return ""  # The student saw it fail too.
     checked = [check.code for check in submission.passed if check.exercise == exercise.name]
     for code in checked[-MOST_CHECKS:]:
         if answer.code.error or not code:  # there is nothing to compare

@@ -32,7 +32,7 @@ class Arranger:
         self.cells: list[NotebookNode] = source.with_autotests.cells
         self._released = source.without_secrets(source.with_autotests).cells
         self._by_grade_id = {grade_id(c): i for i, c in enumerate(self.cells) if grade_id(c)}
-        self._tests = Tests(self.cells)
+        self._tests = Tests(self.cells, in_place=False)
         self._by_id = {c.id: i for i, c in enumerate(self.cells) if "id" in c}
         self._by_text: dict[str, list[int]] = {}
         for position, cell in enumerate(self._released):
@@ -40,8 +40,9 @@ class Arranger:
 
     def likeness(self, cells: list[Cell]) -> int:
         """How many of these cells are this notebook's, by their IDs or their text."""
+        filled = (cell for cell in cells if cell.source.strip())
         return sum(
-            c.grade_id in self._by_grade_id or c.source.strip() in self._by_text for c in cells
+            c.grade_id in self._by_grade_id or c.source.strip() in self._by_text for c in filled
         )
 
     def arrange(self, cells: Iterable[Cell]) -> tuple[list[Placed], list[str]]:

@@ -1,15 +1,22 @@
 """Which of a student's files is which of a plain assignment's notebooks."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.errors import NeedsPerson
 from autograder.grade.plain.arranging import Arranger
 from autograder.grade.repair.reading import Cell, read_cells
 
 
+class Chosen(NamedTuple):
+    path: Path | None
+    cells: list[Cell]
+    rival: str = ""  # the name of another file that holds other work
+
+
 def assign_notebooks(
     paths: list[Path], arrangers: list[Arranger]
-) -> tuple[dict[str, tuple[Path, list[Cell]]], list[str]]:
+) -> tuple[dict[str, Chosen], list[str]]:
     """The file and cells for each notebook's name, and why any other file could not be read.
 
     The file with the expected name counts, unless it is untouched and one other has work in it.
@@ -31,16 +38,14 @@ def assign_notebooks(
     return found, unreadable
 
 
-def _chosen(arranger: Arranger, files: dict[Path, list[Cell]]) -> tuple[Path, list[Cell]]:
+def _chosen(arranger: Arranger, files: dict[Path, list[Cell]]) -> Chosen:
     expected = arranger.source.path.name
     by_work: dict[tuple[str, ...], Path] = {}
     for path in sorted(files, key=lambda path: (path.name != expected, len(path.parts))):
         work = tuple(cell.source for cell in arranger.arrange(files[path])[0] if cell.own)
-        if work and path.name == expected:
-            return path, files[path]
         by_work.setdefault(work, path)
     worked = [path for work, path in by_work.items() if work] or [by_work[()]]
-    if len(worked) > 1:
+    if len(worked) > 1 and worked[0].name != expected:
         names = " and ".join(path.name for path in worked)
         raise NeedsPerson(f"{names} hold different work: name the one that counts {expected}")
-    return worked[0], files[worked[0]]
+    return Chosen(worked[0], files[worked[0]], "".join(path.name for path in worked[1:2]))

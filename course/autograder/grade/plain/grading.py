@@ -1,22 +1,20 @@
 """The marks for one submission to a plain assignment."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
 from pathlib import Path
-from typing import Any
 
-import nbformat
-from nbgrader.utils import determine_grade, is_grade, is_solution, is_task
+from nbgrader.utils import is_grade, is_solution, is_task
 
 from autograder.course import Course
 from autograder.errors import NeedsPerson
 from autograder.exercises import Exercise
-from autograder.files import digest
 from autograder.grade.finding import doubts_of_origin, may_hold_work, submitted_files
 from autograder.grade.graded_notebook import NotebookCell
 from autograder.grade.plain.arranging import Arranger, Placed
-from autograder.grade.plain.finding import assign_notebooks
+from autograder.grade.plain.finding import Chosen, assign_notebooks
 from autograder.grade.plain.running import Folder, run_cells
+from autograder.grade.plain.scoring import answer_digest, may_be_answered, only_stderr, test_score
 from autograder.grade.plain.showing import graded_cells
 from autograder.grade.repair.course_text import CourseText
 from autograder.grade.run import limits
@@ -37,6 +35,7 @@ class Work:
     notebooks: dict[str, list[Placed]]  # by name
     files: dict[str, bytes] = field(default_factory=dict)
     absent: set[str] = field(default_factory=set)  # notebooks that were not handed in
+    rivals: dict[str, str] = field(default_factory=dict)  # by notebook: a file with other work
 
 
 class PlainGrader:
@@ -60,7 +59,7 @@ class PlainGrader:
             for cell, ran in zip(code, results, strict=True):
                 # A source may well have no solution to an exercise.
                 errors = [error for error in ran.errors if error.name != "NotImplementedError"]
-                cause = f"{errors[0].name}: {errors[0].text}" if errors else _only_stderr(ran)
+                cause = f"{errors[0].name}: {errors[0].text}" if errors else only_stderr(ran)
                 if cause and is_grade(cell) and not is_solution(cell):
                     failures[arranger.source.prefix + grade_id(cell)] = cause
         return failures
@@ -74,7 +73,7 @@ class PlainGrader:
             )
         work = Work({}, self._working_files(folder, others), self._arrangers.keys() - found.keys())
         for name, arranger in self._arrangers.items():
-            path, cells = found.get(name, (None, []))
+            path, cells, work.rivals[name] = found.get(name, Chosen(None, []))
             work.notebooks[name], restored = arranger.arrange(self._course_text.separate(cells))
             record.doubts += doubts_of_origin(cells)
             lacking = self._course_text.never_had(cells)
@@ -101,9 +100,7 @@ class PlainGrader:
             exercises = [e for e in self._lesson.exercises.values() if e.notebook == name]
             for exercise in exercises:
                 self._score_exercise(exercise, work, results, record)
-            if any(test.id in record.outcomes for e in exercises for test in e.tests):
-                met = (obstacle(e, c.source, c.saved) for c, r in results.items() for e in r.errors)
-                record.doubts += [f"{name} lost points, and {cause}" for cause in met if cause]
+            record.doubts += self._doubts(name, work, results, record)
 
     def cells(self, work: Work | None) -> dict[str, list[NotebookCell]]:
         return {
@@ -111,26 +108,42 @@ class PlainGrader:
             for name, a in self._arrangers.items()
         }
 
+    def _doubts(
+        self, name: str, work: Work, results: dict[Placed, Ran], record: Record
+    ) -> Iterator[str]:
+        """Why a person must confirm the points that a notebook has lost."""
+        cells, name_of = work.notebooks[name], self._arrangers[name].name_of
+        lost = [i for i, cell in enumerate(cells) if name_of(cell) in record.outcomes]
+        for cell in (c for c in cells[: max(lost, default=-1) + 1] if c in results):
+            met = (obstacle(error, cell.source, cell.saved) for error in results[cell].errors)
+            yield from (f"{name} lost points, and {cause}" for cause in met if cause)
+        blank = any(record.scores[exercise.name] == 0 for exercise in self._written(name))
+        if (rival := work.rivals[name]) and (lost or blank):
+            yield f"{rival} holds other work: if that is the one that counts, name it {name}.ipynb"
+
     def _score_exercise(
         self, exercise: Exercise, work: Work, results: dict[Placed, Ran], record: Record
     ) -> None:
         cells, arranger = work.notebooks[exercise.notebook], self._arrangers[exercise.notebook]
         own = [cell for cell in cells if cell.own and cell.exercise == exercise.position]
-        record.answers |= dict.fromkeys(exercise.graded_cells, _digest(own))
+        record.answers |= dict.fromkeys(exercise.graded_cells, answer_digest(own))
         if exercise.kind == "written":
-            record.scores[exercise.name] = self._written_score(exercise, own, work)
-            record.answers[exercise.name] = _digest(own or cells)
+            handed_in = exercise.notebook not in work.absent
+            anywhere = is_task(arranger.cells[exercise.position])
+            stray = may_be_answered(exercise, cells, self._written(exercise.notebook))
+            record.scores[exercise.name] = None if handed_in and (own or anywhere or stray) else 0
+            record.answers[exercise.name] = answer_digest(own or cells)
         by_name = {arranger.name_of(cell): ran for cell, ran in results.items()}
         for test in exercise.tests:
             ran = by_name.get(test.id)
-            record.scores[test.id] = _test_score(test.points, ran) if ran else 0
+            record.scores[test.id] = test_score(test.points, ran) if ran else 0
             if record.scores[test.id] == test.points:
                 continue
             case = f"the test `{test.id.rpartition('/')[2]}`"
             record.outcomes[test.id] = Outcome(
                 case, NOT_STARTED if exercise.stub and not own else ""
             )
-            if ran and (cause := _only_stderr(ran)):
+            if ran and (cause := only_stderr(ran)):
                 record.doubts.append(f"{test.id} failed only because {cause}")
 
     def _working_files(self, folder: Path, others: list[Path]) -> dict[str, bytes]:
@@ -153,39 +166,6 @@ class PlainGrader:
             cell.outputs = (for_student if cell.own else for_marker).outputs
         return dict(zip(code, tested, strict=True))
 
-    def _written_score(self, exercise: Exercise, own: list[Placed], work: Work) -> float | None:
-        """0 where there is certainly no answer. A task's answer may be anywhere."""
-        if exercise.notebook in work.absent:
-            return 0
-        cells = work.notebooks[exercise.notebook]
-        here = next(i for i, cell in enumerate(cells) if cell.position == exercise.position)
-        # Text between the neighbouring exercises may be this one's answer, out of place.
-        sides = cells[here:], cells[here::-1]
-        near = (takewhile(lambda c: c.exercise in (None, exercise.position), s) for s in sides)
-        stray = any(cell.own and cell.kind != "code" for side in near for cell in side)
-        original = self._arrangers[exercise.notebook].cells[exercise.position]
-        return None if own or stray or is_task(original) else 0
-
-
-def _digest(cells: list[Placed]) -> str:
-    own = [cell for cell in cells if cell.own]
-    # In code, a change of indentation is a change of answer.
-    texts = (c.source.strip() if c.kind == "code" else " ".join(c.source.split()) for c in own)
-    return digest(" ".join(texts), *(str(cell.attachments) for cell in own if cell.attachments))
-
-
-def _only_stderr(ran: Ran) -> str:
-    """Why a test that raised no error earns nothing, or "". Jupyter shows it as passed."""
-    if ran.errors or not any(output.get("name") == "stderr" for output in ran.outputs):
-        return ""
-    return "text was printed to stderr, for which nbgrader gives a test 0"
-
-
-def _test_score(points: float, ran: Ran) -> float | None:
-    """By nbgrader's own rule. None where the test gives more than its points, which it refuses."""
-    cell: dict[str, Any] = {"cell_type": "code", "outputs": ran.outputs}
-    cell["metadata"] = {"nbgrader": {"grade": True, "points": points}}
-    try:
-        return determine_grade(nbformat.from_dict(cell))[0]
-    except (KeyError, ValueError):
-        return None
+    def _written(self, notebook: str) -> list[Exercise]:
+        exercises = self._lesson.exercises.values()
+        return [e for e in exercises if e.kind == "written" and e.notebook == notebook]

@@ -5,9 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from nbgrader.utils import is_solution
+
 from autograder.exercises import Exercise
 from autograder.grade.repair.reading import Cell
 from autograder.lesson import Lesson
+from autograder.source_notebook import grade_id
 from autograder.store.records import Releases
 
 START = 30  # A line is looked up by this many characters, since a student may have added to it.
@@ -24,6 +27,8 @@ class CourseText:
         cells = (cell for source in lesson.notebooks for cell in source.released.cells)
         prose = [cell for cell in cells if cell.cell_type == "markdown"]
         self._current = {cell.source for cell in prose}
+        answers = {grade_id(cell) for cell in prose if is_solution(cell)}
+        self._not_answers = {grade_id(cell) for cell in prose} - answers | {""}
         self._by_id = {cell.id: cell.source for cell in prose if "id" in cell}
         stubs = {exercise.stub for exercise in lesson.exercises.values()}
         self._lines = {text: _lines(text) for text in {*self._current, *self._asks} - stubs}
@@ -36,7 +41,11 @@ class CourseText:
     def separate(self, cells: list[Cell]) -> Iterator[Cell]:
         """The same cells, with the course's text as it is today and the student's on its own."""
         for cell in cells:
-            is_prose = cell.kind == "markdown" and not cell.grade_id
+            is_prose = (
+                cell.kind == "markdown"
+                and cell.grade_id in self._not_answers
+                and not cell.as_released
+            )
             original = self._original(cell) if is_prose and cell.source not in self._current else ""
             if not original:
                 yield cell

@@ -41,7 +41,7 @@ class Matcher:
         self._cells = lesson.released.cells
         self._exercises = {exercise.position: exercise for exercise in lesson.exercises.values()}
         self._by_grade_id = {grade_id(c): i for i, c in enumerate(self._cells) if grade_id(c)}
-        self._tests = Tests(self._cells)
+        self._tests = Tests(self._cells, in_place=True)
         self._by_id = {c.id: i for i, c in enumerate(self._cells) if "id" in c}
         self._by_text: dict[str, list[int]] = {}
         for position, pair in enumerate(zip(self._cells, lesson.notebook.cells, strict=True)):

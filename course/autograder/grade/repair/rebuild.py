@@ -51,6 +51,13 @@ class Submission:
             found |= fresh
         return found
 
+    def code_behind(self, name: str) -> list[str]:
+        """The student's cells that define an answer, or anything that it uses."""
+        names = self.uses(name) | {name}
+        return [
+            s.piece.cell.source.strip() for s in self.steps if s.is_own and s.code.binds & names
+        ]
+
     def place_with_all_it_uses(self, name: str) -> int:
         """Later than the exercise's place, if its answer or what that uses is defined below it."""
         names = self.uses(name) - vars(builtins).keys()

@@ -23,7 +23,7 @@ def split_written(lesson: Lesson, pieces: list[Piece]) -> tuple[dict[str, list[C
     for question in (q for q in questions if q.name not in written):
         around = range(question.position - 1, question.position + 2)
         nearby = [p for p in others if p.after in around and _is_added(p)]
-        stray = any(p.origin == "student" and p.cell.kind != "code" for p in others)
+        stray = any(p.origin == "student" and _is_added(p) and _is_text(p) for p in others)
         # The answer may be in the lesson's next cell or somewhere else, so a person should look.
         if nearby or stray or written and question.name not in stubs:
             cells = lesson.released.cells
