@@ -1,7 +1,6 @@
 """Assignments that know nothing of this course's checks, in the same course folder."""
 
 import contextlib
-import copy
 import csv
 import shutil
 import subprocess
@@ -162,7 +161,8 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
         cells[2:2] = [new_code_cell("table = None"), new_code_cell(cells[1].source)]
 
     def try_out_the_test(cells):
-        cells[5:5] = [copy.deepcopy(cells[6]), new_code_cell(cells[6].source)]
+        test = cells[6]
+        cells[5:5] = [new_code_cell(test.source, metadata=each) for each in (test.metadata, {})]
 
     hand_in("right")
     hand_in("two", name="own (1).ipynb")
