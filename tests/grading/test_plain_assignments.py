@@ -187,6 +187,7 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
     full = dict.fromkeys(["right", "tries", "reloads", "stripped", "warns", "spy"], 11)
     assert found.pop("two") == found.pop("stale") == 8
     assert "own (1).ipynb holds other work" in read_record(course, "own", "two").cause
+    assert "was not graded" in " ".join(read_record(course, "own", "two").notes)
     assert read_record(course, "own", "stale").cause == ""
     assert found.pop("chatty") == found["partly"]
     assert found == full | {"forger": 8, "partly": 5, "hangs": 8, "lacks": 8, "logs": 4}

@@ -83,7 +83,8 @@ def find_submission(folder: Path, rebuilder: Rebuilder, course_text: CourseText)
     if unused := [str(other.relative_to(folder)) for other in paths if other != path]:
         submission.notes.append(f"Other notebooks were not graded: {', '.join(unused)}.")
     for other, rival in worked.items():
-        _compare(submission, rival, str(other.relative_to(folder)), expected.name)
+        if other != path:
+            _compare(submission, rival, str(other.relative_to(folder)), expected.name)
     return Found(submission, never_had[path])
 
 

@@ -82,6 +82,8 @@ class PlainGrader:
                 record.notes.append(f"{name}.ipynb was not handed in.")
             elif path.name != arranger.source.path.name:
                 record.notes.append(f"{path.relative_to(folder)} was graded as {name}.ipynb.")
+            if work.rivals[name]:
+                record.notes.append(f"{work.rivals[name]} holds other work, and was not graded.")
             if path and restored:
                 record.notes.append(
                     f"Cells that {name} lacks were restored: {', '.join(restored)}."
