@@ -86,7 +86,7 @@ def test_those_without_a_mark_are_left_alone_and_listed(filled):
 
 
 def test_a_column_is_named_with_its_whole_number(filled):
-    text = "ID,Lab 21 (8),CS101 Homework 2: Tiny (9)\n41,,\n"
+    text = "ID,Prelab 2 (7),Lab 21 (8),CS101 Homework 2: Tiny (9)\n41,,,\n"
     assert filled(text)[0] == "ID,CS101 Homework 2: Tiny (9)\n41,72.5\n"
     with pytest.raises(UserError, match="no columns that fit 'Lab 2'"):
         filled(text, column="Lab 2")

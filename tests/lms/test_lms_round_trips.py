@@ -73,6 +73,66 @@ def test_moodles_extensions_count_and_an_unread_one_is_asked_about(course, cli, 
     assert uploaded() == ["80", "72", "80"]
 
 
+@pytest.mark.parametrize("heading", ["Due date", "Fälligkeitsdatum"])
+def test_a_due_date_that_moodle_overrides_is_an_extension(course, cli, lesson, heading):
+    configure(course.root, *POLICY)
+    dates = {1: "5 December 2026, 23:59", 2: "1 December 2026, 23:59", 3: ""}
+    row = 'Participant {0},T,t{0}@x.org,,,100,"4 December 2026, 10:00",-,"{1}"'
+    worksheet = sheet(f"{WORKSHEET},{heading}", *(row.format(*each) for each in dates.items()))
+    files = {f"T_{n}_assignsubmission_file/tiny.ipynb": work(lesson, str(n)) for n in dates}
+    assert "in Moodle: t1@x.org\n" in cli("import", A, download(files), "--roster", worksheet)
+    cli("grade")
+    assert exported(cli) == {"t1@x.org": "80.0", "t2@x.org": "56.0", "t3@x.org": "56.0"}
+
+
+def test_a_moodle_student_deletes_the_newest_file_and_then_withdraws(course, cli, lesson):
+    def worksheet(time):
+        return sheet(WORKSHEET, f"Participant 1,T,t@x.org,,,100,{time},-")
+
+    def imported(files, packed_day, day):
+        named = {f"T_1_assignsubmission_file/{name}": files[name] for name in files}
+        archive = download(named, packed=(2026, 11, packed_day, 9, 0, 0))
+        return cli("import", A, archive, "--roster", worksheet(f"2026-11-{day} 10:00"))
+
+    configure(course.root, *POLICY)
+    kept = {"final.ipynb": work(lesson)}
+    both = kept | {"tiny.ipynb": work(lesson, rss=tiny.MEAN)}
+    imported(both, 21, 21)
+    assert "1 older" in imported({"final.ipynb": untouched(lesson)}, 19, 22)  # a stale zip
+    assert "1 with a newer attempt" in imported(kept, 20, 22)
+    assert "1 unchanged" in imported(kept, 20, 22)
+    assert "1 older" in imported(both, 21, 21)
+    cli("grade")
+    assert exported(cli) == {"t@x.org": "80.0"}
+    assert "shows no submission" in cli("export", A, "--into", worksheet("-"), "--allow-ungraded")
+
+
+def test_the_feedback_zip_is_not_taken_for_the_next_download(course, cli, lesson):
+    configure(course.root, *POLICY)
+    cli("import", A, download({f"t_{n}_1{n}_tiny.ipynb": work(lesson) for n in (1, 2)}))
+    cli("grade")
+    assert "so no late penalty: 1, 2" in cli("export", A, "--allow-ungraded")
+    files = contents(course.root / "submitted")
+    essays = download({f"t_{n}_9{n}_essay.pdf": b"%PDF" for n in (1, 2)})
+    for wrong in (f"{A}-marks-feedback.zip", essays):
+        assert "files that are no notebooks" in cli("import", A, wrong, status=1)
+    assert contents(course.root / "submitted") == files
+
+
+def test_a_newcomers_mark_does_not_go_to_a_namesake(course, cli, lesson):
+    def archive(number):
+        return download({f"{number}-5 - Test Twin - Dec 1, 2026 935 AM - tiny.ipynb": work(lesson)})
+
+    grades = sheet("Username,Last Name,First Name,Tiny Points Grade", "#first,Twin,Test,")
+    cli("import", A, archive(17), "--roster", grades)
+    shutil.rmtree(course.submitted("first", A))  # as for an assignment that they did not hand in
+    cli("import", A, archive(44))
+    cli("grade")
+    assert "None of the students" in cli(
+        "export", A, "--into", grades, "--allow-ungraded", status=1
+    )
+
+
 def test_a_second_notebook_is_flagged_only_where_it_might_earn_more(course, cli, lesson):
     def files(student, named, other):
         return {f"{student}/tiny.ipynb": named, f"{student}/tiny (1).ipynb": other}

@@ -41,7 +41,9 @@ def choose_column(sheet: Sheet, lesson: Lesson, wanted: str | None) -> Column:
     if wanted:
         text = heading(wanted)
         found = [c for c in columns if text in (heading(c.header), c.title, c.id)]
-        part = re.compile(rf"(?<!\d){re.escape(text)}(?!\d)")  # "Lab 2" is no part of "Lab 21"
+        # "Lab 2" is no part of "Lab 21" or "Prelab 2".
+        start = r"(?<![^\W_])" if text[:1].isalpha() else r"(?<!\d)"
+        part = re.compile(rf"{start}{re.escape(text)}(?!\d)")
         found = found or [c for c in columns if part.search(heading(c.header))]
     else:
         found = [column for column in columns if _names(column.title, lesson)]

@@ -19,6 +19,7 @@ from autograder.lms.worksheet import flag_outdated, take_extensions
 from autograder.store.deadlines import late_without_time, read_schedule, store_deadlines
 from autograder.store.gradebook import reading, writing
 from autograder.store.outputs import require_free
+from autograder.store.policy import read_policy
 from autograder.store.records import read_aliases
 from autograder.store.standing import Standing, State, standings
 from autograder.terminal import counted, indented, some_of
@@ -47,7 +48,7 @@ def export(
         if sheet and sheet.is_worksheet:  # It may be newer than the one that was imported.
             submitters = [people[s] for s in course.submitters(assignment) if s in people]
             rows = match(sheet, submitters, aliases).rows
-            lines += take_extensions(course, assignment, rows)
+            lines += take_extensions(course, gradebook, assignment, rows)
         schedule = read_schedule(course, gradebook, assignment)
         found = [
             flag_outdated(course, assignment, schedule, standing, rows.get(standing.student))
@@ -130,5 +131,5 @@ def _warnings(course: Course, assignment: str, found: list[Standing]) -> Iterato
         yield f"LATE in Canvas, with no penalty here, so use Canvas's policy: {', '.join(late)}"
     marked = [standing for standing in found if standing.state in MARKED]
     untimed = [s.student for s in marked if s.timing.due and not s.timing.handed_in]
-    if 0 < len(untimed) < len(marked):
-        yield f"No time of submission, unlike the rest, so no late penalty: {some_of(untimed)}"
+    if untimed and read_policy(course).percent_per_day:
+        yield f"No time of submission, so no late penalty: {some_of(untimed)}"

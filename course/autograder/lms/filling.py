@@ -71,6 +71,8 @@ def fill(
             same = old.replace(",", ".") in (_written(mark, "."), f"{mark:.2f}")
             if _has_digits(old) and not same:
                 filled.remark("The sheet had another mark, which was replaced", person)
+            if row.submitted == "-":
+                filled.remark("Moodle shows no submission, but the imported one has a mark", person)
             if filled.maximum and mark > filled.maximum:
                 filled.remark("Above the maximum, which Moodle skips", person)
         elif _has_digits(old):

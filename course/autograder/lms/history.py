@@ -20,13 +20,19 @@ LATE = "late"  # begins the name of a kept attempt that Canvas marked so
 UNDATED = "undated"
 
 
-def content_digest(folder: Path) -> str:
+def _contents(folder: Path) -> list[str]:
+    """A digest of each file's name and bytes."""
+
     def hashed(file: Path) -> bytes:
         with file.open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").digest()
 
     files = sorted(file for file in folder.rglob("*") if file.is_file())
-    return digest(*(digest(file.relative_to(folder).as_posix(), hashed(file)) for file in files))
+    return [digest(file.relative_to(folder).as_posix(), hashed(file)) for file in files]
+
+
+def content_digest(folder: Path) -> str:
+    return digest(*_contents(folder))
 
 
 def time_in(folder: Path) -> str:
@@ -48,6 +54,8 @@ class History:
         """Move the staged attempt into `submitted/`, unless what is there is the same or newer."""
         current, present = self.current, self.submitted.exists()
         self._date(attempt)
+        if attempt.order < current.order and self._only_lost_files(staged, attempt):
+            attempt = replace(attempt, order=current.order)
         if present and _is_older(attempt, current):
             self._keep(staged, attempt)
             return "older"
@@ -67,6 +75,15 @@ class History:
         earlier = sorted({*current.earlier, current.content} - {"", attempt.content})
         self._remember(replace(attempt, earlier=earlier))
         return "replaced" if present else "new"
+
+    def _only_lost_files(self, staged: Path, attempt: Imported) -> bool:
+        """In Moodle, deleting the newest file makes a later attempt's dates the earlier ones."""
+        if attempt.system != "Moodle":
+            return False
+        if attempt.content == self.current.content:
+            return attempt.time >= self.current.time
+        is_later = attempt.time > self.current.time > ""
+        return is_later and {*_contents(staged)} <= {*_contents(self.submitted)}
 
     def _keep(self, staged: Path, attempt: Imported) -> None:
         """Store an attempt that does not count, unless it is known already."""

@@ -101,7 +101,10 @@ def _people(done: Import) -> Iterator[str]:
     if count := sum(map(is_provisional, arrived)):
         moodle = done.system == "Moodle"
         sheet = "grading worksheet, with addresses," if moodle else "grades export, with names,"
-        yield f"Provisional IDs: {count:,}. The {sheet} names them: give it as --roster"
+        advice = f"The {sheet} names them: give it as --roster"
+        if listed and not moodle:
+            advice = "Match each with `nbgrader db student add ID --lms-user-id ORG_DEFINED_ID`"
+        yield f"Provisional IDs: {count:,}. {advice}"
     if any(student.startswith("anonymous-") for student in arrived):
         yield "Anonymous IDs are on no sheet: to export, import a download that shows the names"
 

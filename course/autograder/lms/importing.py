@@ -67,7 +67,7 @@ def import_download(course: Course, assignment: str, path: Path, sheet_path: Pat
         register(course, gradebook, course.lesson(assignment))
         with gradebook.transaction():
             roster.save()
-        remarks = take_extensions(course, assignment, roster.rows)
+        remarks = take_extensions(course, gradebook, assignment, roster.rows)
         arrivals = [
             _place(History(course, s, assignment), roster.people[s], work[s][-1], staged[s])
             for s in work

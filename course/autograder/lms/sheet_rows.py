@@ -43,7 +43,10 @@ def match(sheet: Sheet, people: list[Person], aliases: Mapping[str, str]) -> Mat
             matches.rows[person.id] = rows[0]
         elif rows and not is_provisional(owners[rows[0]]):
             raise sheet.table.error(rows[0].number, f"fits both {owners[rows[0]]} and {person.id}")
-    match_brightspace(sheet.rows, people, matches)
+    # A student who has a number already is not the stranger who shares their name.
+    numbered = {_key(new) for old, new in aliases.items() if old.startswith(BRIGHTSPACE_PREFIX)}
+    free = [row for row in sheet.rows if numbered.isdisjoint(map(_key, row.identifiers.values()))]
+    match_brightspace(free, people, matches)
     return matches
 
 
@@ -60,7 +63,7 @@ def _by_participant(
                 raise sheet.table.error(
                     row.number,
                     f"gives {row.person.name!r} the number that {person.name!r} has in the "
-                    "download: is it another assignment's worksheet?",
+                    "download: it may be another assignment's worksheet",
                 )
             found[person.id] = row
     numbered = re.compile(rf"moodle-\d+-{re.escape(sheet.assignment)}")

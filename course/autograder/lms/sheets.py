@@ -21,6 +21,10 @@ GRADE = _headings(
     "Grade, Bewertung, Note, Calificación, Valutazione, Avaliação, Nota, Qualificació"
 )
 STATUS = _headings("Status, Statut, Estado, Estatus, Stato, Estat")
+DUE = _headings(
+    """Due date, Fälligkeitsdatum, Date de remise, Fecha de entrega, Termine consegne,
+    Data de entrega, Data de venciment"""
+)
 MAXIMUM = _headings(
     """Maximum grade, Bestwertung, Note maximale, Calificación máxima, Valutazione massima,
     Nota máxima, Qualificació màxima"""
@@ -62,6 +66,7 @@ class Row:
     participant: str = ""  # Moodle's, as a provisional ID
     submitted: str = ""  # Moodle's "Last modified (submission)"
     status: str = ""  # Moodle's
+    due: str = ""  # Moodle's, if the assignment has overrides
 
 
 class Sheet:
@@ -79,8 +84,8 @@ class Sheet:
                 "OrgDefinedId, Identifier or Email."
             )
         self._names = [self.column(names) for names in (FULL_NAME, FIRST_NAME, LAST_NAME, EMAIL)]
-        self._submitted = self.column([*filter(SUBMITTED.fullmatch, self.headings)])
-        self._status = self.column(STATUS) if self.is_worksheet else None
+        timing = [*filter(SUBMITTED.fullmatch, self.headings)], STATUS, DUE
+        self._timing = [self.column(names) for names in timing if self.is_worksheet]
         self.rows = [row for number in table.body if (row := self._row(number))]
         if not self.rows:
             raise UserError(f"{path.name} lists no students.")
@@ -128,5 +133,5 @@ class Sheet:
             filter(None, map(identifiers.get, ORG_DEFINED)), None if participant else student
         )
         person = person._replace(email=email or None, lms_user_id=own)
-        submitted, status = table.cell(number, self._submitted), table.cell(number, self._status)
-        return Row(number, person, identifiers, participant, submitted, status)
+        timing = (table.cell(number, column) for column in self._timing)
+        return Row(number, person, identifiers, participant, *timing)

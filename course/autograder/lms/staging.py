@@ -14,6 +14,7 @@ from autograder.lms.downloads import PLAIN, Attempt
 from autograder.lms.history import content_digest, time_in
 from autograder.lms.times import utc_time
 from autograder.lms.unpacking import FileOutcome, Recogniser, Unpacker
+from autograder.store.folders import is_notebook
 from autograder.store.policy import read_policy
 from autograder.store.records import Imported, read_imported
 
@@ -80,11 +81,15 @@ def _listing(attempts: list[Attempt]) -> str:
 
 
 def _require_this_assignment(assignment: str, latest: list[Staged]) -> None:
-    owners = Counter(
-        owner
-        for each in latest
-        for owner in {FileOutcome(*outcome).assignment for outcome in each.imported.outcomes} - {""}
-    )
-    for other, count in owners.most_common(1):
-        if count > max(1, 4 * owners[assignment]):
-            raise Refused(f"{count:,} of its students handed in {other}, not {assignment}")
+    """The wrong download would replace the work of the whole class."""
+    kinds = Counter(kind for each in latest for kind in _handed_in(each.imported))
+    for other, count in kinds.most_common(1):
+        if count > max(1, 4 * kinds[assignment]):
+            raise Refused(f"{count:,} of its students handed in {other}, instead of {assignment}")
+
+
+def _handed_in(attempt: Imported) -> set[str]:
+    outcomes = [FileOutcome(*outcome) for outcome in attempt.outcomes]
+    if any(is_notebook(outcome.file) or outcome.trouble for outcome in outcomes):
+        return {outcome.assignment for outcome in outcomes} - {""}
+    return {"files that are no notebooks"}

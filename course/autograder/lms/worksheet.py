@@ -11,6 +11,7 @@ from autograder.lms.sheets import Row
 from autograder.lms.times import utc_time
 from autograder.store.deadlines import Schedule
 from autograder.store.extensions import add_extensions
+from autograder.store.gradebook import Gradebook
 from autograder.store.policy import read_policy
 from autograder.store.records import Imported, read_imported
 from autograder.store.standing import Standing, State
@@ -24,12 +25,17 @@ OUTDATED = (
 )
 
 
-def take_extensions(course: Course, assignment: str, rows: Mapping[str, Row]) -> list[str]:
+def take_extensions(
+    course: Course, gradebook: Gradebook, assignment: str, rows: Mapping[str, Row]
+) -> list[str]:
     """Store those of these students' rows, and return what to tell the instructor."""
-    zone, found = read_policy(course).zone, dict[str, datetime | str]()
+    policy, found = read_policy(course), dict[str, datetime | str]()
+    due = policy.due.get(assignment) or gradebook.due_dates().get(assignment)
     for student, row in rows.items():
+        if due and (until := utc_time(row.due, policy.zone)) > due.isoformat():
+            found[student] = datetime.fromisoformat(until)
         for phrase in filter(MAY_BE_EXTENSION.search, re.split(r"\s-\s|\n", row.status)):
-            until = utc_time(phrase.partition(": ")[2].strip("- "), zone)
+            until = utc_time(phrase.partition(": ")[2].strip("- "), policy.zone)
             found[student] = datetime.fromisoformat(until) if until else phrase.strip()[:200]
     add_extensions(course, assignment, found)
     unread = [student for student in found if isinstance(found[student], str)]
