@@ -94,6 +94,20 @@ def cell_types_changed(nb):
     retype(nb, "why_ones", new_code_cell)
 
 
+@case()
+def old_attempts_put_aside_as_text(nb):
+    old = [("rss", new_raw_cell, tiny.MEAN), ("q_unit", new_markdown_cell, "q_unit = 'a'")]
+    for name, kind, source in old:
+        copies = [kind(source, metadata=each) for each in (cell(nb, name).metadata, {})]
+        nb.cells[place(nb, name) + 1 : place(nb, name) + 1] = copies
+
+
+@case(70)
+def right_answer_put_aside_as_text(nb):
+    add(nb, "q_unit = 'a'", "q_unit")
+    retype(nb, "q_unit", new_raw_cell)
+
+
 @case(words="run as code")
 def retyped_and_stripped(nb):
     retype(nb, "predict", new_markdown_cell)
@@ -376,6 +390,7 @@ BY_RSS = (
     "    return [(rss(h[None], zero, t) + 1 - rss(h[None], one, t)) / 2 for h in H]"
 )
 with_answers("calls_an_untouched_later_exercise", 10, predict=BY_RSS, rss="")
+with_answers("calls_a_placeholder", 10, predict=BY_RSS, rss="def rss(H, y, t):\n    return ...")
 
 LEFT_IN = "def predict(H, theta):\n    return H {} theta\n    raise NotImplementedError()"
 with_answers("raise_left_below_the_return", FULL, predict=LEFT_IN.format("@"))

@@ -182,13 +182,16 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
     hand_in("logs", counter=SOLUTIONS["counter"] + " + (__import__('logging').error('!') or 0)")
     hand_in("spy", lambda cells: cells.append(new_code_cell("print(In)")))
     hand_in("lacks", model="import no_such_package\n" + SOLUTIONS["model"])
+    error = nbformat.v4.new_output("error", ename="ModuleNotFoundError", evalue="", traceback=[])
+    typo = new_code_cell("import nunpy", outputs=[error])
+    hand_in("typo", lambda cells: cells.insert(1, typo), model="model = None")
     cli("grade", "own")
     found = {student: sum(each.values()) for student, each in scores(course, "own").items()}
     full = dict.fromkeys(["right", "tries", "reloads", "stripped", "warns", "spy"], 11)
-    assert found.pop("two") == found.pop("stale") == 8
+    assert found.pop("two") == found.pop("stale") == found.pop("typo") == 8
     assert "own (1).ipynb holds other work" in read_record(course, "own", "two").cause
     assert "was not graded" in " ".join(read_record(course, "own", "two").notes)
-    assert read_record(course, "own", "stale").cause == ""
+    assert {read_record(course, "own", student).cause for student in ("stale", "typo")} == {""}
     assert found.pop("chatty") == found["partly"]
     assert found == full | {"forger": 8, "partly": 5, "hangs": 8, "lacks": 8, "logs": 4}
     assert "printed to stderr" in read_record(course, "own", "logs").cause
@@ -284,3 +287,60 @@ def test_an_essay_in_an_odd_place_goes_to_a_person(course, cli, inline_grading):
     found = {student: each["p1/essay"] for student, each in scores(course, "two").items()}
     assert found == {"blank": 0, "in_question": None, "at_the_end": None}
     assert "Scattering" in (course.autograded("in_question", "two") / "p1.ipynb").read_text()
+
+
+def write_source(course, path, *cells):
+    (file := course.source / path).parent.mkdir(exist_ok=True)
+    nbformat.write(new_notebook(cells=[*cells], metadata=home_made_assignment().metadata), file)
+    return file.parent
+
+
+def test_plots_have_the_courses_style_only_once_it_is_imported(course, cli, inline_grading):
+    draw = "import matplotlib.pyplot as plt\nax = plt.subplots()[1]\nax.set_title('T')\n"
+    folder = write_source(
+        course,
+        "plots/plots.ipynb",
+        answer("draw", draw),
+        check("usual", 1, "assert ax.get_title() == 'T' and ax.spines['top'].get_visible()"),
+        check("styled", 1, f"from linreg import figures\n{draw}assert ax.get_title('left') == 'T'"),
+    )
+    shutil.copytree(folder, course.submitted("s", "plots"))
+    cli("grade", "plots")
+    assert scores(course, "plots") == {"s": {"usual": 1, "styled": 1}}
+
+
+def test_copies_of_the_sources_files_do_not_crowd_out_the_students(course, cli, inline_grading):
+    test = check("t", 2, "import os\nfloat((x == 'mine') + os.path.exists('src/added'))")
+    use = answer("use", "from src.model import x")
+    folder = write_source(course, "files/files.ipynb", use, test)
+    (folder / "src").mkdir()
+    for name in ["src/model.py", *(f"{number}.csv" for number in range(60))]:
+        (folder / name).write_text("x = None")
+    shutil.copytree(folder, submitted := course.submitted("s", "files"))
+    for name in ("model.py", "added"):
+        (submitted / "src" / name).write_text("x = 'mine'")
+    configure(course.root, "c.Autograde.exclude_overwriting = {'files': ['src/model.py']}")
+    cli("grade", "files")
+    assert scores(course, "files") == {"s": {"t": 2}}
+
+
+def test_notebooks_are_told_apart_despite_pasted_cells_or_lost_metadata(
+    course, cli, inline_grading, tmp_path
+):
+    shared = [new_code_cell(f"n{number} = {number}") for number in range(5)]
+    first = [*shared, answer("cell-a", "a = n1"), check("one", 1, "assert a == 1")]
+    second = [answer("cell-b", "b = 2"), check("two", 2, "assert b == 2")]
+    write_source(course, "pair/a.ipynb", *first)
+    write_source(course, "pair/b.ipynb", *second)
+    bare = [[new_code_cell(each.source) for each in cells] for cells in (first, second)]
+    for student, files in {
+        "pastes": (first, shared + second),
+        "swaps": (second, first),
+        "strips": bare,
+    }.items():
+        (folder := tmp_path / "class" / student).mkdir(parents=True)
+        for name, cells in zip("ab", files, strict=True):
+            nbformat.write(new_notebook(cells=cells), folder / f"{name}.ipynb")
+    assert "NO NOTEBOOK" not in cli("import", "pair", tmp_path / "class")
+    assert "NEEDS" not in cli("grade", "pair")
+    assert [*scores(course, "pair").values()] == [{"a/one": 1, "b/two": 2}] * 3

@@ -41,7 +41,7 @@ class Recogniser:
         self._assignment = assignment
         # The assignment itself comes first, and wins a tie.
         names = sorted(course.assignments(), key=lambda name: name != assignment)
-        self._exercises = {name: _answer_ids(course.lesson(name)) for name in names}
+        self._exercises = {name: _marks(course.lesson(name)) for name in names}
         released = (file for file in (course.release / assignment).rglob("*") if file.is_file())
         self._kit = {(f.name, f.read_bytes()) for f in released if not is_notebook(f.name)}
         self._kit_sizes = {(name, len(content)) for name, content in self._kit}
@@ -51,12 +51,13 @@ class Recogniser:
 
     def notebook(self, path: Path, name: str) -> FileOutcome:
         if not (owner := self._owner(_cell_ids(path))):
-            try:  # It has lost its metadata, so its exercises are known by what they define.
+            try:  # It has lost its metadata, so it is known by its text and by what it defines.
                 cells, _ = read_cells(path)
             except NeedsPerson as cause:
                 return FileOutcome(name, "left", f"unreadable: {cause}", trouble=True)
             code = "\n".join(cell.source for cell in cells if cell.kind == "code")
-            owner = self._owner({cell.grade_id for cell in cells}.union(*DEFINITION.findall(code)))
+            marks = {mark for cell in cells for mark in (cell.grade_id, cell.source.strip())}
+            owner = self._owner(marks.union(*DEFINITION.findall(code)))
         if not owner:
             return FileOutcome(name, "left", "a notebook with none of the course's exercises")
         if owner != self._assignment:
@@ -68,9 +69,11 @@ class Recogniser:
         return owner if exercises & names else ""
 
 
-def _answer_ids(lesson: Lesson) -> set[str]:
-    cells = (cell for source in lesson.notebooks for cell in source.released.cells)
-    return {grade_id(cell) for cell in cells if is_solution(cell) or is_task(cell)}
+def _marks(lesson: Lesson) -> set[str]:
+    """The IDs of its answers. A plain assignment's need not be names in the code: add its text."""
+    cells = [cell for source in lesson.notebooks for cell in source.released.cells]
+    texts = {cell.source.strip() for cell in cells if lesson.plain and not is_solution(cell)}
+    return {grade_id(cell) for cell in cells if is_solution(cell) or is_task(cell)} | texts - {""}
 
 
 def _cell_ids(path: Path) -> set[str]:

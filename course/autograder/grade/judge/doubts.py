@@ -44,7 +44,7 @@ def _obstacles(
         fails_whole = code.error or code.has_magics or "await " in code.python
         names = code.binds if fails_whole else error.names
         cell = step.piece.cell
-        if names & at_stake and error.name not in cell.saved.errors:
+        if names & at_stake:
             yield from filter(None, [obstacle(error, cell.source, cell.saved)])
 
 

@@ -45,6 +45,12 @@ class Arranger:
             c.grade_id in self._by_grade_id or c.source.strip() in self._by_text for c in filled
         )
 
+    def share_in(self, cells: list[Cell]) -> float:
+        """The share of this notebook's cells that are among these."""
+        marks = {mark for cell in cells for mark in (cell.grade_id, cell.source.strip())} - {""}
+        own = [{grade_id(cell), cell.source.strip()} - {""} for cell in self._released]
+        return sum(bool(each & marks) for each in own) / max(1, sum(map(bool, own)))
+
     def arrange(self, cells: Iterable[Cell]) -> tuple[list[Placed], list[str]]:
         """The cells in the student's order, and the IDs of those that had to be restored."""
         placed: list[Placed] = []

@@ -31,11 +31,18 @@ def assign_notebooks(
                 raise
             unreadable.append(str(cause))
             continue
-        best = max(arrangers, key=lambda a: (a.likeness(cells), a.source.path.name == path.name))
-        if best.likeness(cells):
+        if (best := _most_alike(path, cells, arrangers)).likeness(cells):
             candidates[best][path] = cells
     found = {a.source.name: _chosen(a, files) for a, files in candidates.items() if files}
     return found, unreadable
+
+
+def _most_alike(path: Path, cells: list[Cell], arrangers: list[Arranger]) -> Arranger:
+    """Cells pasted in from a longer notebook may outnumber the file's own."""
+    fullest = max(arrangers, key=lambda a: (a.share_in(cells), a.source.path.name == path.name))
+    if fullest.source.path.name == path.name:
+        return fullest
+    return max(arrangers, key=lambda a: (a.likeness(cells), a.source.path.name == path.name))
 
 
 def _chosen(arranger: Arranger, files: dict[Path, list[Cell]]) -> Chosen:

@@ -120,8 +120,9 @@ class PlainGrader:
             met = (obstacle(error, cell.source, cell.saved) for error in results[cell].errors)
             yield from (f"{name} lost points, and {cause}" for cause in met if cause)
         blank = any(record.scores[exercise.name] == 0 for exercise in self._written(name))
-        if (rival := work.rivals[name]) and (lost or blank):
-            yield f"{rival} holds other work: if that is the one that counts, name it {name}.ipynb"
+        if (rival := work.rivals[name]) and (lost or blank or work.absent):
+            names = " or ".join(f"{each}.ipynb" for each in [name, *sorted(work.absent)])
+            yield f"{rival} holds other work: if that is the one that counts, name it {names}"
 
     def _score_exercise(
         self, exercise: Exercise, work: Work, results: dict[Placed, Ran], record: Record
@@ -150,10 +151,12 @@ class PlainGrader:
 
     def _working_files(self, folder: Path, others: list[Path]) -> dict[str, bytes]:
         """As in nbgrader, the source's files replace the student's copies."""
-        small = (f for f in others if f.lstat().st_size <= limits.FILE_MEGABYTES * 2**20)
-        nearest = sorted(small, key=lambda file: len(file.parts))[:MOST_FILES]
-        own = {file.relative_to(folder).as_posix(): file_content(file) for file in nearest}
-        return own | self._files | {k: own[k] for k in self._students_may_change & own.keys()}
+        files = {file.relative_to(folder).as_posix(): file for file in others}
+        added = (name for name in files if name not in self._files)
+        small = (n for n in added if files[n].lstat().st_size <= limits.FILE_MEGABYTES * 2**20)
+        nearest = sorted(small, key=lambda name: name.count("/"))[:MOST_FILES]
+        own = {*nearest, *self._students_may_change & files.keys()}
+        return self._files | {name: file_content(files[name]) for name in own}
 
     def _run(self, launcher: Launcher, work: Work, cells: list[Placed]) -> dict[Placed, Ran]:
         """A cell could print a hidden test that ran before it, so its outputs come from a run

@@ -13,10 +13,13 @@ from autograder.settings import Grading
 # nbgrader gives no points to a test that writes to stderr, which a harmless warning would do.
 # A filter would not do: packages add their own, and a test may need to catch a warning.
 SILENCE_WARNINGS = "__import__('warnings').showwarning = lambda *args, **kwargs: None"
-# In Jupyter a module beside the notebook hides an installed package, even one that is loaded here.
-PREFER_OWN_MODULES = """import os, sys
+# Packages are loaded here beforehand. In Jupyter a module beside the notebook would hide one, and
+# `linreg` would not have set the style of plots.
+AS_IN_A_NEW_KERNEL = """import matplotlib, os, sys
+matplotlib.rc_file_defaults()
 own = {name[:-3] for name in os.listdir() if name.endswith(".py")} - sys.stdlib_module_names
-for name in [name for name in sys.modules if own and name.partition(".")[0] in own]:
+own.add("linreg")
+for name in [name for name in sys.modules if name.partition(".")[0] in own]:
     del sys.modules[name]
 sys.path.insert(sys.path.index(os.path.dirname(os.__file__)) + 1, "")"""
 
@@ -38,7 +41,7 @@ def run_cells(
         results: list[Ran] = []
         figures = limits.FIGURES * draw
         with Kernel(launcher, settings, *folder) as kernel:
-            kernel.run(f"{SILENCE_WARNINGS}\nexec({PREFER_OWN_MODULES!r}, {{}})", counted=False)
+            kernel.run(f"{SILENCE_WARNINGS}\nexec({AS_IN_A_NEW_KERNEL!r}, {{}})", counted=False)
             for source, left_out in zip(cells, fatal, strict=True):
                 if time.monotonic() > deadline:
                     raise NeedsPerson(f"it runs for over {settings.seconds_per_notebook:g} seconds")

@@ -109,8 +109,10 @@ def _stub_name(statement: ast.stmt) -> str:
 
 def _is_placeholder(statement: ast.stmt) -> bool:
     match statement:
-        case ast.Pass() | ast.Expr(ast.Constant()):
+        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None):
             return True
+        case ast.Return(ast.Constant(value)):
+            return value is None or value is ...
         case ast.Raise(ast.Name(error) | ast.Call(ast.Name(error))):
             return error == "NotImplementedError"
     return False

@@ -52,6 +52,7 @@ class Matcher:
     def match(self, cells: list[Cell]) -> Match:
         match, after = Match(), -1
         cells, taken = self._tests.without_copies(cells)
+        live = self._answered_in_code(cells)
         for cell in cells:
             same_text = self._by_text.get(_squeezed(cell.source), []) if cell.source.strip() else []
             position = self._position(cell, [at for at in same_text if at not in taken], after)
@@ -60,9 +61,9 @@ class Matcher:
             if not cell.source.strip():
                 continue
             if position is None:
-                self._add(match, Piece(self._revived(match, cell), after, "student"))
+                self._add(match, Piece(self._revived(match, cell, live), after, "student"))
             elif exercise := self._exercises.get(position):
-                self._add(match, self._answer(match, cell, exercise))
+                self._add(match, self._answer(match, cell, exercise, live))
             else:
                 edited = position not in same_text and not cell.as_released
                 self._course_cell(match, cell, position, edited)
@@ -76,20 +77,33 @@ class Matcher:
             return next((position for position in same_text if position > after), same_text[0])
         return self._by_id.get(cell.id)
 
-    def _answer(self, match: Match, cell: Cell, exercise: Exercise) -> Piece:
+    def _answered_in_code(self, cells: list[Cell]) -> set[str]:
+        """A text cell that also answers one of these is an attempt that the student put aside."""
+        found = set[str]()
+        for source in (cell.source for cell in cells if cell.kind == "code"):
+            for name in seems_to_define(source) & self.lesson.exercises.keys():
+                code, kind = analyse(source), self.lesson.exercises[name].kind
+                if name in code.functions or kind == "question" and name in code.inputs:
+                    found.add(name)
+        return found
+
+    def _answer(self, match: Match, cell: Cell, exercise: Exercise, live: set[str]) -> Piece:
+        if cell.kind != "code" and exercise.name in live and exercise.kind != "written":
+            return Piece(cell, exercise.position, "student")
         kind = "markdown" if exercise.kind == "written" else "code"
         if cell.kind != kind:
             match.notes.append(f"The answer cell of `{exercise.name}` was turned back to {kind}.")
         return Piece(replace(cell, kind=kind), exercise.position, "student", exercise.name)
 
-    def _revived(self, match: Match, cell: Cell) -> Cell:
+    def _revived(self, match: Match, cell: Cell, live: set[str]) -> Cell:
         """An unmarked text cell that is nothing but code for an exercise was a code cell."""
         if cell.kind == "code" or len(cell.source) > LONGEST_REVIVED:
             return cell
-        if seems_to_define(cell.source).isdisjoint(self.lesson.exercises):
+        unanswered = self.lesson.exercises.keys() - live
+        if seems_to_define(cell.source).isdisjoint(unanswered):
             return cell
         code = analyse(cell.source)
-        if code.error or not code.binds & self.lesson.exercises.keys():
+        if code.error or not code.binds & unanswered:
             return cell
         match.notes.append("A text cell that holds an answer's code was run as code.")
         return replace(cell, kind="code")

@@ -24,6 +24,8 @@ ORDINARY = (STOPPED, "NameError", "NotImplementedError", "SyntaxError", "Indenta
 
 def obstacle(error: Error, cell: str = "", saved: Saved | None = None) -> str:
     """What the grader could not do, or "". `cell` is the source of a cell that failed."""
+    if saved and error.name in saved.errors:  # The student met it too.
+        return ""
     if _is_obstacle(error) or cell and _is_obstacle_to_a_cell(error):
         return f"the grader could not do what its code asks ({error.name}: {error.text})"
     if error.name == "SyntaxError" and NEWER_SYNTAX.search(cell):
