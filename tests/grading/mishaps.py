@@ -390,7 +390,6 @@ BY_RSS = (
     "    return [(rss(h[None], zero, t) + 1 - rss(h[None], one, t)) / 2 for h in H]"
 )
 with_answers("calls_an_untouched_later_exercise", 10, predict=BY_RSS, rss="")
-with_answers("calls_a_placeholder", 10, predict=BY_RSS, rss="def rss(H, y, t):\n    return ...")
 
 LEFT_IN = "def predict(H, theta):\n    return H {} theta\n    raise NotImplementedError()"
 with_answers("raise_left_below_the_return", FULL, predict=LEFT_IN.format("@"))

@@ -38,6 +38,12 @@ def test_a_clean_notebook_has_no_notes_and_runs_no_lesson_cell(rebuild, lesson):
     assert [step.piece.answers for step in submission.steps] == ["predict", "rss", "q_unit"]
 
 
+@pytest.mark.parametrize("body", ["pass", "...", "return", "return None", "return ..."])
+def test_a_placeholder_is_no_attempt_and_so_earns_no_loan_of_the_model(rebuild, lesson, body):
+    submission = rebuild(solved(lesson, rss=f"def rss(H, y, t):\n    {body}"))
+    assert submission.answers.keys() == {"predict", "q_unit"}
+
+
 def test_only_a_surely_blank_answer_is_left_without_a_person(rebuild, lesson):
     assert written(rebuild(filled_in(lesson, {}))) is None
 
