@@ -1,10 +1,12 @@
 """Lateness, resubmissions and drops, from the download to the upload."""
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 from downloading import WORKSHEET, A, download, handed_in, rows_of, sheet, untouched, work
+from nbformat.v4 import new_code_cell, new_notebook
 
 import tiny
 from classwork import configure, contents, marks_of, nbgraders_gradebook
@@ -76,13 +78,13 @@ def test_moodles_extensions_count_and_an_unread_one_is_asked_about(course, cli, 
 @pytest.mark.parametrize("heading", ["Due date", "Fälligkeitsdatum"])
 def test_a_due_date_that_moodle_overrides_is_an_extension(course, cli, lesson, heading):
     configure(course.root, *POLICY)
-    dates = {1: "5 December 2026, 23:59", 2: "1 December 2026, 23:59", 3: ""}
+    dates = {1: "5 December 2026, 23:59", 2: "1 December 2026, 23:59", 3: "", 4: "5/12/26"}
     row = 'Participant {0},T,t{0}@x.org,,,100,"4 December 2026, 10:00",-,"{1}"'
     worksheet = sheet(f"{WORKSHEET},{heading}", *(row.format(*each) for each in dates.items()))
     files = {f"T_{n}_assignsubmission_file/tiny.ipynb": work(lesson, str(n)) for n in dates}
     assert "in Moodle: t1@x.org\n" in cli("import", A, download(files), "--roster", worksheet)
     cli("grade")
-    assert exported(cli) == {"t1@x.org": "80.0", "t2@x.org": "56.0", "t3@x.org": "56.0"}
+    assert [*exported(cli).values()] == ["80.0", "56.0", "56.0", ""]
 
 
 def test_a_moodle_student_deletes_the_newest_file_and_then_withdraws(course, cli, lesson):
@@ -95,8 +97,8 @@ def test_a_moodle_student_deletes_the_newest_file_and_then_withdraws(course, cli
         return cli("import", A, archive, "--roster", worksheet(f"2026-11-{day} 10:00"))
 
     configure(course.root, *POLICY)
-    kept = {"final.ipynb": work(lesson)}
-    both = kept | {"tiny.ipynb": work(lesson, rss=tiny.MEAN)}
+    kept = {"renamed.ipynb": work(lesson)}
+    both = {"final.ipynb": kept["renamed.ipynb"], "tiny.ipynb": work(lesson, rss=tiny.MEAN)}
     imported(both, 21, 21)
     assert "1 older" in imported({"final.ipynb": untouched(lesson)}, 19, 22)  # a stale zip
     assert "1 with a newer attempt" in imported(kept, 20, 22)
@@ -114,9 +116,21 @@ def test_the_feedback_zip_is_not_taken_for_the_next_download(course, cli, lesson
     assert "so no late penalty: 1, 2" in cli("export", A, "--allow-ungraded")
     files = contents(course.root / "submitted")
     essays = download({f"t_{n}_9{n}_essay.pdf": b"%PDF" for n in (1, 2)})
-    for wrong in (f"{A}-marks-feedback.zip", essays):
-        assert "files that are no notebooks" in cli("import", A, wrong, status=1)
+    other = json.dumps(new_notebook(cells=[new_code_cell("x = 1")]))
+    unrelated = download({f"t_{n}_9{n}_x.ipynb": other for n in (1, 2)}, "unrelated.zip")
+    for wrong in (f"{A}-marks-feedback.zip", essays, unrelated):
+        assert "handed in other files" in cli("import", A, wrong, status=1)
     assert contents(course.root / "submitted") == files
+
+
+def test_no_folder_around_or_within_a_known_students_becomes_a_student(course, cli, lesson):
+    wrapped = download({"submissions/ann/work/tiny.ipynb": work(lesson)})
+    cli("import", A, wrapped, "--roster", sheet("ID", "ann", "bo"))
+    files = {"all/bo/tiny.ipynb": work(lesson), "all/stray.ipynb": untouched(lesson)}
+    cli("import", A, download(files))
+    own = shutil.copytree(course.submitted("ann", A), Path("../ann"))
+    assert "one student's folder" in cli("import", A, own, status=1)
+    assert course.submitters(A) == ["ann", "bo"]
 
 
 def test_a_newcomers_mark_does_not_go_to_a_namesake(course, cli, lesson):
@@ -191,11 +205,11 @@ def test_the_same_files_handed_in_again_are_not_late(course, cli, lesson):
         return {name.format(student, day): work(lesson) for day in days}
 
     configure(course.root, *POLICY)
-    cli("import", A, download(attempts("a", 1, 4) | attempts("b", 1)))
+    cli("import", A, download(attempts("a", 1, 4) | attempts("b", 1) | attempts("c", 4)))
     for _ in range(2):
-        cli("import", A, download(attempts("a", 1, 4) | attempts("b", 4)))
+        cli("import", A, download(attempts("a", 1, 4) | attempts("b", 4) | attempts("c", 1)))
     cli("grade")
-    assert exported(cli) == {"a": "80.0", "b": "80.0"}
+    assert exported(cli) == {"a": "80.0", "b": "80.0", "c": "80.0"}
 
 
 @pytest.mark.parametrize("restored_first", [False, True])

@@ -35,9 +35,12 @@ def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
-def read_download(entries: list[Entry], assignment: str, assignments: list[str]) -> Download:
+def read_download(
+    entries: list[Entry], assignment: str, assignments: list[str], students: set[str]
+) -> Download:
+    """`students` are the IDs that the course or the roster has, in lower case."""
     files = [entry for entry in entries if not is_system_file(entry.parts)]
-    system, depth, items, labels = _recognise(files, assignment, assignments)
+    system, depth, items, labels = _recognise(files, assignment, assignments, students)
     if not labels:
         raise Refused(
             "its files are not named as by Canvas, Moodle, Blackboard or Brightspace, "
@@ -64,7 +67,7 @@ def read_download(entries: list[Entry], assignment: str, assignments: list[str])
 
 
 def _recognise(
-    files: list[Entry], assignment: str, assignments: list[str]
+    files: list[Entry], assignment: str, assignments: list[str], students: set[str]
 ) -> tuple[str, int, Items, list[Label]]:
     """The system, how many folders are wrapped around its items, those items, and their labels.
 
@@ -86,13 +89,8 @@ def _recognise(
         if len(folders) != 1:
             break
         files = [entry for entry in visible[folders[0]] if len(entry.parts) > depth + 1]
-    # No system's names were found, so each folder is a student's. The innermost folders are the
-    # class if several hold work, no notebook is beside them, and none has an assignment's name.
-    # Otherwise they lie within one student's folder, and the class is at the top.
-    worked = [name for name in folders if _has_work(visible[name])]
-    loose = any(is_notebook(name) for above, _ in levels for name in above)
-    if len(worked) < 2 or loose or set(worked) & set(assignments):
-        depth = 0
+    # No system's names were found, so each folder is a student's.
+    depth = _depth_of_class(levels, assignments, students)
     visible, folders = levels[depth]
     # If none of several folders holds work, they are not students' folders.
     if len(folders) > 1 and not any(_has_work(visible[name]) for name in folders):
@@ -104,6 +102,23 @@ def _recognise(
         visible,
         [Label(name, Person(whole_number(name.strip()))) for name in folders],
     )
+
+
+def _depth_of_class(
+    levels: list[tuple[Items, list[str]]], assignments: list[str], students: set[str]
+) -> int:
+    """That of the most known students.
+
+    Failing that, the innermost folders are the class if several hold work, no notebook is beside
+    them, and none has an assignment's name. Otherwise they lie within one student's folder.
+    """
+    known = [sum(name.casefold() in students for name in folders) for _, folders in levels]
+    if any(known):
+        return known.index(max(known))
+    visible, folders = levels[-1]
+    worked = [name for name in folders if _has_work(visible[name])]
+    loose = any(is_notebook(name) for above, _ in levels for name in above)
+    return 0 if len(worked) < 2 or loose or set(worked) & set(assignments) else len(levels) - 1
 
 
 def _has_work(entries: list[Entry]) -> bool:

@@ -20,19 +20,17 @@ LATE = "late"  # begins the name of a kept attempt that Canvas marked so
 UNDATED = "undated"
 
 
-def _contents(folder: Path) -> list[str]:
-    """A digest of each file's name and bytes."""
-
+def _hashes(folder: Path) -> dict[str, bytes]:
     def hashed(file: Path) -> bytes:
         with file.open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").digest()
 
     files = sorted(file for file in folder.rglob("*") if file.is_file())
-    return [digest(file.relative_to(folder).as_posix(), hashed(file)) for file in files]
+    return {file.relative_to(folder).as_posix(): hashed(file) for file in files}
 
 
 def content_digest(folder: Path) -> str:
-    return digest(*_contents(folder))
+    return digest(*(digest(*file) for file in _hashes(folder).items()))
 
 
 def time_in(folder: Path) -> str:
@@ -83,11 +81,16 @@ class History:
         if attempt.content == self.current.content:
             return attempt.time >= self.current.time
         is_later = attempt.time > self.current.time > ""
-        return is_later and {*_contents(staged)} <= {*_contents(self.submitted)}
+        return is_later and {*_hashes(staged).values()} <= {*_hashes(self.submitted).values()}
 
     def _keep(self, staged: Path, attempt: Imported) -> None:
         """Store an attempt that does not count, unless it is known already."""
-        if attempt.content not in (self.current.content, *self.current.earlier):
+        known = {self.current.content, *self.current.earlier}
+        if known == {attempt.content} and attempt.system != "Moodle":
+            # The same files were handed in before. A time that was corrected by hand stays.
+            if time_in(self.submitted) == self.current.time:
+                _write_time(self.submitted, attempt.time)
+        elif attempt.content not in known:
             _write_time(staged, attempt.time)
             self._shelve(staged, attempt.late)
             earlier = sorted([*self.current.earlier, attempt.content])

@@ -40,6 +40,11 @@ class Roster:
         self.rows: dict[str, Row] = {}  # of the sheet, by student
         self._assignments = course.assignments()
 
+    def known(self, sheet: Sheet | None) -> set[str]:
+        """The IDs of the class and the sheet, in lower case."""
+        listed = (row.person.id for row in sheet.rows) if sheet else ()
+        return {student.casefold() for student in (*self.people, *listed)}
+
     def admit(self, download: Download, sheet: Sheet | None) -> dict[str, str]:
         """Add a download's students and a sheet's. Returns the student for each arrival's ID."""
         arrivals = download.people.values()

@@ -14,7 +14,6 @@ from autograder.lms.downloads import PLAIN, Attempt
 from autograder.lms.history import content_digest, time_in
 from autograder.lms.times import utc_time
 from autograder.lms.unpacking import FileOutcome, Recogniser, Unpacker
-from autograder.store.folders import is_notebook
 from autograder.store.policy import read_policy
 from autograder.store.records import Imported, read_imported
 
@@ -90,6 +89,5 @@ def _require_this_assignment(assignment: str, latest: list[Staged]) -> None:
 
 def _handed_in(attempt: Imported) -> set[str]:
     outcomes = [FileOutcome(*outcome) for outcome in attempt.outcomes]
-    if any(is_notebook(outcome.file) or outcome.trouble for outcome in outcomes):
-        return {outcome.assignment for outcome in outcomes} - {""}
-    return {"files that are no notebooks"}
+    owners = {outcome.assignment for outcome in outcomes} - {""}
+    return owners if owners or any(outcome.trouble for outcome in outcomes) else {"other files"}

@@ -32,8 +32,11 @@ def take_extensions(
     policy, found = read_policy(course), dict[str, datetime | str]()
     due = policy.due.get(assignment) or gradebook.due_dates().get(assignment)
     for student, row in rows.items():
-        if due and (until := utc_time(row.due, policy.zone)) > due.isoformat():
-            found[student] = datetime.fromisoformat(until)
+        if until := utc_time(row.due, policy.zone):
+            if due and until > due.isoformat():
+                found[student] = datetime.fromisoformat(until)
+        elif MAY_BE_EXTENSION.search(row.due) and utc_time(row.submitted, policy.zone):
+            found[student] = row.due[:200]
         for phrase in filter(MAY_BE_EXTENSION.search, re.split(r"\s-\s|\n", row.status)):
             until = utc_time(phrase.partition(": ")[2].strip("- "), policy.zone)
             found[student] = datetime.fromisoformat(until) if until else phrase.strip()[:200]
