@@ -45,6 +45,7 @@ dependencies:
   - scipy>=1.12
   - seaborn-base>=0.13
   - sqlalchemy>=2.1
+  - threadpoolctl>=3.1
   - tornado>=6.4
   - tqdm>=4.66
   - traitlets>=5.14

@@ -6,7 +6,7 @@ import nbformat
 from nbclient import NotebookClient
 
 import tiny
-from classwork import cell, contents, editing
+from classwork import cell, configure, contents, editing
 
 PICTURES = {"task": "VEFTSw==", "rubric": "UlVCUklD", "sample": "U0FNUExF"}
 
@@ -43,3 +43,18 @@ def test_solutions_run_and_hold_no_hidden_test_or_rubric(course, monkeypatch):
     notebook = nbformat.read(folder / "tiny.ipynb", 4)
     NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
     assert "3 of 3 checks pass" in notebook.cells[-1].outputs[0].data["text/plain"]
+
+
+def test_a_mark_scheme_with_delimiters_of_ones_own_is_left_out(course):
+    configure(
+        course.root,
+        "c.ClearMarkScheme.begin_mark_scheme_delimeter = 'BEGIN KEY'",
+        "c.ClearMarkScheme.end_mark_scheme_delimeter = 'END KEY'",
+    )
+    text = nbformat.v4.new_markdown_cell("Air.\nBEGIN KEY\nFor the marker\nEND KEY")
+    essay = tiny.graded(text, "essay", grade=True, solution=True, points=1)
+    (course.source / "own").mkdir()
+    nbformat.write(nbformat.v4.new_notebook(cells=[essay]), course.source / "own" / "own.ipynb")
+    subprocess.run(["nbgrader", "generate_solution", "own"], check=True)
+    solved = (course.root / "solution" / "own" / "own.ipynb").read_text()
+    assert "Air." in solved and "For the marker" not in solved

@@ -17,6 +17,7 @@ DOUBTS = {}  # name -> words in the doubt; no other case may raise one
 def case(points=FULL, words=""):
     def register(change):
         CASES[change.__name__] = change, points, words
+        return change
 
     return register
 
@@ -100,6 +101,28 @@ def old_attempts_put_aside_as_text(nb):
     for name, kind, source in old:
         copies = [kind(source, metadata=each) for each in (cell(nb, name).metadata, {})]
         nb.cells[place(nb, name) + 1 : place(nb, name) + 1] = copies
+
+
+@case()
+def old_attempts_beside_an_alias_and_an_annotation(nb):
+    old_attempts_put_aside_as_text(nb)
+    cell(nb, "rss").source = cell(nb, "rss").source.replace("def rss", "def new") + "\nrss = new"
+    cell(nb, "q_unit").source = "q_unit: str = 'b'"
+
+
+@case(70)
+def corrected_and_checked_again_below(nb):
+    cell(nb, "q_unit").source = "q_unit = 'a'"
+    nb.cells += map(new_code_cell, ["q_unit = 'b'", cell(nb, "test-q_unit").source])
+
+
+DOUBTS["corrected_and_checked_again_below"] = "checked again"
+
+
+@case()
+def indented_helper_in_the_next_cell(nb):
+    cell(nb, "rss").source = "def rss(H, y, t):\n    return square(y - H @ t)"
+    add(nb, "    def square(r):\n        return r @ r", before="test-rss")
 
 
 @case(70)

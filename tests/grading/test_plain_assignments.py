@@ -344,3 +344,64 @@ def test_notebooks_are_told_apart_despite_pasted_cells_or_lost_metadata(
     assert "NO NOTEBOOK" not in cli("import", "pair", tmp_path / "class")
     assert "NEEDS" not in cli("grade", "pair")
     assert [*scores(course, "pair").values()] == [{"a/one": 1, "b/two": 2}] * 3
+
+
+AS_IN_JUPYTER = {
+    "clusters": "from sklearn.cluster import KMeans\nKMeans(2).fit([[0], [1], [9]]);",
+    "copies": "import shutil\nshutil.copy2(shutil.copy('seaborn/__init__.py', 'a'), 'b');",
+    "types": "import mimetypes\nassert mimetypes.MimeTypes().guess_type('a.csv')[0]",
+    "own_package": "import seaborn as own\nassert own.mine",
+    "no_data": "import os\nassert not os.path.exists('data')",
+}
+
+
+def test_ordinary_library_calls_work_and_no_usual_seed_is_given(course, cli, inline_grading):
+    wide = "assert '...' not in str(pd.DataFrame(np.eye(12) / 3))"
+    seeded = "assert drawn == np.random.RandomState(0).rand()"
+    folder = write_source(
+        course,
+        "calls/calls.ipynb",
+        answer(
+            "draw", "import numpy as np, pandas as pd\nnp.random.seed(0)\ndrawn = np.random.rand()"
+        ),
+        check("seeded", 1, seeded),
+        check("wide", 1, wide),
+        *(check(name, 1, source) for name, source in AS_IN_JUPYTER.items()),
+    )
+    (folder / "seaborn").mkdir()
+    (folder / "seaborn" / "__init__.py").write_text("mine = True")
+    notebook = nbformat.read(folder / "calls.ipynb", 4)
+    notebook.cells[0].source = notebook.cells[0].source.replace("np.random.seed(0)", "")
+    course.submitted("s", "calls").mkdir(parents=True)
+    nbformat.write(notebook, course.submitted("s", "calls") / "calls.ipynb")
+    cli("grade", "calls")
+    passed = dict.fromkeys(["wide", *AS_IN_JUPYTER], 1)
+    assert scores(course, "calls") == {"s": passed | {"seeded": 0}}
+
+
+def test_a_refusal_names_the_first_error(course, cli, inline_grading):
+    write_source(course, "bad/bad.ipynb", answer("x", "x = 1 / 0"), check("t", 1, "assert x"))
+    assert "an earlier cell gave ZeroDivisionError" in cli("build", "bad", status=1)
+
+
+def test_like_notebooks_and_a_test_that_is_all_hidden(course, cli, inline_grading):
+    for n in (1, 2):
+        hidden = check("h", 2, f"### BEGIN HIDDEN TESTS\nassert x == {n}\n### END HIDDEN TESTS")
+        cells = answer("q", f"x = {n}"), check("t", 1, f"assert x < {n + 1}"), hidden
+        write_source(course, f"like/p{n}.ipynb", new_markdown_cell("Name:"), *cells)
+
+    def hand_in(student, name, change):
+        notebook = nbformat.read(course.source / "like" / "p2.ipynb", 4)
+        notebook.cells[0].source += " Test"
+        notebook.cells[1].source = "x = 1 + 1"
+        notebook.cells[3].source = ""
+        change(notebook.cells)
+        course.submitted(student, "like").mkdir(parents=True)
+        nbformat.write(notebook, course.submitted(student, "like") / name)
+
+    hand_in("renamed", "mine.ipynb", lambda cells: None)
+    hand_in("blank", "p2.ipynb", lambda cells: (cells.pop(), cells.insert(0, new_code_cell())))
+    hand_in("unclear", "mine.ipynb", lambda cells: cells.pop(2))
+    assert "could be p1.ipynb or p2.ipynb" in cli("grade", "like")
+    marks = class_marks(course, "like")
+    assert marks["renamed"].score == marks["blank"].score == 3

@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 from nbgrader import utils
-from nbgrader.preprocessors import ClearSolutions
+from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
 
 from autograder.author.release import release_notebook, student_files
 from autograder.course import Course
@@ -15,7 +15,6 @@ from autograder.files import write_whole
 from autograder.lesson import Lesson
 from autograder.source_notebook import SourceNotebook, drop_unused_attachments
 
-SECRET_BLOCK = re.compile(r"^.*BEGIN (HIDDEN TESTS|MARK SCHEME)(?s:.*?)END \1.*\n?", re.MULTILINE)
 SAMPLE = re.compile(r"^\W*Sample answer(?s:.*?)(?=^\W*Rubric|\Z)", re.MULTILINE)
 NO_SAMPLE = "*This answer is marked by a person, and has no model solution.*"
 
@@ -36,7 +35,7 @@ def _solved(lesson: Lesson, source: SourceNotebook) -> NotebookNode:
     for cell, whole in zip(notebook.cells, source.whole.cells, strict=True):
         if not utils.is_solution(whole):
             continue
-        lines = SECRET_BLOCK.sub("", whole.source).split("\n")
+        lines = _without_secrets(lesson, whole.source).split("\n")
         cell.source = "\n".join(line for line in lines if not any(m in line for m in markers))
         if cell.cell_type == "markdown" and not lesson.plain:
             # In a lesson, all else in a written answer's block is for the marker.
@@ -45,3 +44,13 @@ def _solved(lesson: Lesson, source: SourceNotebook) -> NotebookNode:
             cell.attachments = dict(whole.attachments)
             drop_unused_attachments(cell)
     return notebook
+
+
+def _without_secrets(lesson: Lesson, text: str) -> str:
+    tests, scheme = ClearHiddenTests(config=lesson.config), ClearMarkScheme(config=lesson.config)
+    for begin, end in [
+        (tests.begin_test_delimeter, tests.end_test_delimeter),
+        (scheme.begin_mark_scheme_delimeter, scheme.end_mark_scheme_delimeter),
+    ]:
+        text = re.sub(rf"(?m)^.*{re.escape(begin)}(?s:.*?){re.escape(end)}.*\n?", "", text)
+    return text

@@ -138,7 +138,8 @@ def _read(path: Path, build: Callable[..., Content]) -> Content | None:
     except FileNotFoundError:
         return None
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise Damaged(f"{path} is damaged: restore it from a backup, or delete it.") from error
+        remedy = "restore it from a backup, or delete it and lose what it records"
+        raise Damaged(f"{path} is damaged: {remedy}.") from error
 
 
 def _write(path: Path, fields: dict[str, Any]) -> None:

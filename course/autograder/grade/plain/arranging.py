@@ -36,20 +36,9 @@ class Arranger:
         self._by_id = {c.id: i for i, c in enumerate(self.cells) if "id" in c}
         self._by_text: dict[str, list[int]] = {}
         for position, cell in enumerate(self._released):
-            self._by_text.setdefault(cell.source.strip(), []).append(position)
-
-    def likeness(self, cells: list[Cell]) -> int:
-        """How many of these cells are this notebook's, by their IDs or their text."""
-        filled = (cell for cell in cells if cell.source.strip())
-        return sum(
-            c.grade_id in self._by_grade_id or c.source.strip() in self._by_text for c in filled
-        )
-
-    def share_in(self, cells: list[Cell]) -> float:
-        """The share of this notebook's cells that are among these."""
-        marks = {mark for cell in cells for mark in (cell.grade_id, cell.source.strip())} - {""}
-        own = [{grade_id(cell), cell.source.strip()} - {""} for cell in self._released]
-        return sum(bool(each & marks) for each in own) / max(1, sum(map(bool, own)))
+            if text := cell.source.strip():  # or any blank cell would pass for a hidden test
+                self._by_text.setdefault(text, []).append(position)
+        self.marks = {*self._by_grade_id, *self._by_text}  # by which a file is known to be it
 
     def arrange(self, cells: Iterable[Cell]) -> tuple[list[Placed], list[str]]:
         """The cells in the student's order, and the IDs of those that had to be restored."""

@@ -1,5 +1,6 @@
 """Which of a student's files is which of a plain assignment's notebooks."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,18 +32,31 @@ def assign_notebooks(
                 raise
             unreadable.append(str(cause))
             continue
-        if (best := _most_alike(path, cells, arrangers)).likeness(cells):
+        if best := _most_alike(path, cells, arrangers, {each.name for each in paths}):
             candidates[best][path] = cells
     found = {a.source.name: _chosen(a, files) for a, files in candidates.items() if files}
     return found, unreadable
 
 
-def _most_alike(path: Path, cells: list[Cell], arrangers: list[Arranger]) -> Arranger:
-    """Cells pasted in from a longer notebook may outnumber the file's own."""
-    fullest = max(arrangers, key=lambda a: (a.share_in(cells), a.source.path.name == path.name))
-    if fullest.source.path.name == path.name:
-        return fullest
-    return max(arrangers, key=lambda a: (a.likeness(cells), a.source.path.name == path.name))
+def _most_alike(
+    path: Path, cells: list[Cell], arrangers: list[Arranger], names: set[str]
+) -> Arranger | None:
+    """The notebook that this file is. `names` are those of all the student's files."""
+    marks = {mark for cell in cells for mark in (cell.grade_id, cell.source.strip())}
+    counts = {a: count for a in arrangers if (count := len(a.marks & marks))}
+    # Cells pasted in from a longer notebook may outnumber the file's own.
+    for arranger in _best({a: count / len(a.marks) for a, count in counts.items()}) + _best(counts):
+        if arranger.source.path.name == path.name:
+            return arranger
+    unnamed = [a for a in _best(counts) if a.source.path.name not in names]
+    if len(unnamed) > 1:
+        either = " or ".join(arranger.source.path.name for arranger in unnamed)
+        raise NeedsPerson(f"{path.name} could be {either}: give it the right name")
+    return next(iter(unnamed or _best(counts)), None)
+
+
+def _best(scores: Mapping[Arranger, float]) -> list[Arranger]:
+    return [arranger for arranger in scores if scores[arranger] == max(scores.values())]
 
 
 def _chosen(arranger: Arranger, files: dict[Path, list[Cell]]) -> Chosen:

@@ -44,8 +44,7 @@ class PlainGrader:
         self._arrangers = {source.name: Arranger(source) for source in lesson.notebooks}
         self._course_text = CourseText(lesson, read_releases(course, lesson.assignment))
         self._files = files_beside(course, lesson)
-        has_data = any(name.startswith("data/") for name in self._files)
-        self._course_data = lesson.uses_kit or not has_data
+        self._course_data = lesson.uses_kit
         excluded = course.config.get("Autograde", {}).get("exclude_overwriting", {})
         self._students_may_change = set(excluded.get(lesson.assignment, []))
 
@@ -56,12 +55,15 @@ class PlainGrader:
             code = [cell for cell in arranger.cells if cell.cell_type == "code"]
             sources = [cell.source for cell in code]
             results = run_cells(launcher, self._settings, folder, sources, draw=False)
+            first = ""  # A test's own error is often only a consequence.
             for cell, ran in zip(code, results, strict=True):
                 # A source may well have no solution to an exercise.
                 errors = [error for error in ran.errors if error.name != "NotImplementedError"]
                 cause = f"{errors[0].name}: {errors[0].text}" if errors else only_stderr(ran)
                 if cause and is_grade(cell) and not is_solution(cell):
-                    failures[arranger.source.prefix + grade_id(cell)] = cause
+                    failures[arranger.source.prefix + grade_id(cell)] = cause + first
+                elif errors and not first:
+                    first = f" (an earlier cell gave {cause})"
         return failures
 
     def read(self, folder: Path, record: Record) -> Work:

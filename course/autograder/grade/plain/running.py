@@ -14,11 +14,12 @@ from autograder.settings import Grading
 # A filter would not do: packages add their own, and a test may need to catch a warning.
 SILENCE_WARNINGS = "__import__('warnings').showwarning = lambda *args, **kwargs: None"
 # Packages are loaded here beforehand. In Jupyter a module beside the notebook would hide one, and
-# `linreg` would not have set the style of plots.
-AS_IN_A_NEW_KERNEL = """import matplotlib, os, sys
+# `linreg` would not have set the style of plots. The seed is none that a task would ask for.
+AS_IN_A_NEW_KERNEL = """import matplotlib, numpy, os, random, sys
 matplotlib.rc_file_defaults()
-own = {name[:-3] for name in os.listdir() if name.endswith(".py")} - sys.stdlib_module_names
-own.add("linreg")
+random.seed(736_194_058), numpy.random.seed(736_194_058)
+own = [n for n in os.listdir() if n.endswith(".py") or os.path.isfile(f"{n}/__init__.py")]
+own = {name.removesuffix(".py") for name in own} - sys.stdlib_module_names | {"linreg"}
 for name in [name for name in sys.modules if name.partition(".")[0] in own]:
     del sys.modules[name]
 sys.path.insert(sys.path.index(os.path.dirname(os.__file__)) + 1, "")"""

@@ -52,7 +52,9 @@ class Matcher:
     def match(self, cells: list[Cell]) -> Match:
         match, after = Match(), -1
         cells, taken = self._tests.without_copies(cells)
-        live = self._answered_in_code(cells)
+        # A text cell that defines one of these again is an attempt that the student put aside.
+        code = (analyse(cell.source) for cell in cells if cell.kind == "code")
+        live = set[str]().union(*(each.binds for each in code if not each.error))
         for cell in cells:
             same_text = self._by_text.get(_squeezed(cell.source), []) if cell.source.strip() else []
             position = self._position(cell, [at for at in same_text if at not in taken], after)
@@ -76,16 +78,6 @@ class Matcher:
         if same_text:
             return next((position for position in same_text if position > after), same_text[0])
         return self._by_id.get(cell.id)
-
-    def _answered_in_code(self, cells: list[Cell]) -> set[str]:
-        """A text cell that also answers one of these is an attempt that the student put aside."""
-        found = set[str]()
-        for source in (cell.source for cell in cells if cell.kind == "code"):
-            for name in seems_to_define(source) & self.lesson.exercises.keys():
-                code, kind = analyse(source), self.lesson.exercises[name].kind
-                if name in code.functions or kind == "question" and name in code.inputs:
-                    found.add(name)
-        return found
 
     def _answer(self, match: Match, cell: Cell, exercise: Exercise, live: set[str]) -> Piece:
         if cell.kind != "code" and exercise.name in live and exercise.kind != "written":
@@ -151,7 +143,8 @@ def _was_split(first: Cell, second: Cell) -> bool:
     if not (indented or analyse(first.source).error and analyse(second.source).error):
         return False
     # An indented cell that runs alone, after a finished function, is a cell of its own.
-    alone = not analyse(second.source).error and "return" not in second.source
+    is_whole = "return" not in second.source or second.source.lstrip().startswith("def ")
+    alone = is_whole and not analyse(second.source).error
     if alone and "return " in first.source.rpartition('"""')[2]:
         return False
     return not analyse(f"{first.source}\n{second.source}").error

@@ -2,6 +2,7 @@
 
 import builtins
 import functools
+import itertools
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -99,7 +100,7 @@ class Rebuilder:
         if not named & self.lesson.exercises.keys():
             raise NeedsPerson(f"it has none of the exercises of {self.lesson.assignment}")
         to_run = needed(steps, self._always_defined)
-        answers, places, firsts = {}, {}, _first_bindings(steps)
+        answers, places, rivals, firsts = {}, {}, {}, _first_bindings(steps)
         for exercise in self.lesson.coded:
             name = exercise.name
             end = self._end_of_check(name, steps)
@@ -107,12 +108,14 @@ class Rebuilder:
                 answers[name] = answer
                 if firsts.get(name, 0) > end:  # nothing above the check assigns it
                     end = steps.index(answer) + 1
+                if _is_answered_and_checked_again(name, steps[end:]):
+                    rivals[name] = "it is answered and checked again further down"
             places[name] = len(to_run.intersection(steps[:end]))
         prose = [p for p in others if p.cell.kind != "code" and p.origin == "student"]
         notes = match.notes + _remarks(own, answers)
         passed = [check for cell in cells for check in cell.saved.passed]
         steps = [step for step in steps if step in to_run]
-        return Submission(steps, answers, places, written, prose, notes, passed)
+        return Submission(steps, answers, places, written, prose, notes, passed, rivals=rivals)
 
     def _end_of_check(self, name: str, steps: list[Step]) -> int:
         """How many steps come before the first check of an exercise, with any edit of it."""
@@ -163,6 +166,11 @@ def _chosen(exercise: Exercise, own: list[Step], before_test: set[Step]) -> Step
         ),
         default=None,
     )
+
+
+def _is_answered_and_checked_again(name: str, later: list[Step]) -> bool:
+    rest = itertools.dropwhile(lambda step: name not in step.code.binds, later)
+    return any(step.is_own and f'check("{name}"' in step.piece.cell.source for step in rest)
 
 
 def _remarks(own: list[Step], answers: dict[str, Step]) -> list[str]:

@@ -1,12 +1,9 @@
 """The IPython shell in the student's process. It gathers outputs as a kernel would send them."""
 
 import base64
-import builtins
 import contextlib
 import dis
-import getpass
 import io
-import pdb
 import re
 import sys
 import traceback
@@ -26,7 +23,7 @@ from IPython.utils.text import SList
 from matplotlib.figure import Figure
 from traitlets.config import Config
 
-from autograder.grade.run import limits
+from autograder.grade.run import limits, stand_ins
 
 REPETITIONS = re.compile(r"^(\s*-[nr] *\d+)*")
 # Without one of these, a cell has no magic, shell line, call without brackets or request for help.
@@ -91,12 +88,8 @@ class Shell(InteractiveShell):
 
     def take_over(self) -> None:
         """Become the place where this process shows its figures and asks for input."""
-        # A debugger, given only empty lines, would ask for ever.
-        for method in ("set_trace", "interaction"):
-            setattr(pdb.Pdb, method, lambda *args, **kwargs: None)
+        stand_ins.install()
         sys.path.append("")  # for a module that a cell writes
-        vars(builtins).update(input=lambda prompt="": "")
-        vars(getpass).update(getpass=input)
         vars(plt).update(show=lambda *args, **kwargs: self._show_figures())
         shell: Any = self
         shell.display_formatter.formatters["image/png"].for_type(Figure, self._picture)
