@@ -41,6 +41,7 @@ dependencies:
   - pytest-xdist>=3.8
   - python-dateutil>=2.9
   - ruff>=0.6
+  - python-isal>=1.7
   - scikit-learn>=1.4
   - scipy>=1.12
   - seaborn-base>=0.13
