@@ -12,7 +12,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from isal import isal_zlib
 
@@ -23,7 +23,8 @@ MOST_FILES = 250_000
 MOST_GIGABYTES = 10
 MOST_DEPTH = 30
 SYSTEM_FILES = {".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX"}
-DAMAGE = (zipfile.BadZipFile, isal_zlib.error, EOFError, NotImplementedError, ValueError)
+BAD_DEFLATE = cast(type[Exception], isal_zlib.error)  # Its stubs call it an instance.
+DAMAGE = (zipfile.BadZipFile, BAD_DEFLATE, EOFError, NotImplementedError, ValueError)
 ENCRYPTED, UTF8_NAME = 0x1, 0x800  # a zip entry's flags
 
 
