@@ -42,7 +42,7 @@ def jupyterlab(page, folder, state, theme="JupyterLab Light"):
         subprocess.Popen(command, cwd=folder, env=environment, stderr=log) as server,
     ):
         try:
-            while "is running at" not in (state / "server.log").read_text():
+            while not _is_up(state):
                 assert server.poll() is None, (state / "server.log").read_text()
                 time.sleep(0.1)
             [info] = (state / "runtime").glob("jpserver-*.json")
@@ -52,6 +52,12 @@ def jupyterlab(page, folder, state, theme="JupyterLab Light"):
             yield lambda path: f"http://127.0.0.1:{port}/{path}"
         finally:
             server.terminate()
+
+
+def _is_up(state):
+    """The server may say so before it has written the file that holds its port."""
+    written = any(file.stat().st_size for file in state.glob("runtime/jpserver-*.json"))
+    return written and "is running at" in (state / "server.log").read_text()
 
 
 def command(page, name):
