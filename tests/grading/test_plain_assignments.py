@@ -244,8 +244,7 @@ def test_its_own_data_and_modules_are_not_mixed_with_the_courses(course, cli, in
         answer("sum", "import autograder, linreg, os\ntotal = linreg.mine + autograder.mine"),
         check("alone", 2, "assert total == 3 and os.listdir('data') == ['own.csv']"),
     ]
-    notebook = new_notebook(cells=cells, metadata=home_made_assignment().metadata)
-    nbformat.write(notebook, folder.parent / "apart.ipynb")
+    write_source(course, "apart/apart.ipynb", *cells)
     cli("build", "apart")
     assert not (course.release / "apart" / "linreg").exists()
     shutil.copytree(folder.parent, course.submitted("s", "apart"))
@@ -254,12 +253,10 @@ def test_its_own_data_and_modules_are_not_mixed_with_the_courses(course, cli, in
 
 
 def test_a_file_that_an_autotested_solution_writes_is_not_released(course, cli):
-    (folder := course.source / "writes").mkdir()
     shutil.copy(GUIDE / "autotests.yml", course.root)
     solution = "### BEGIN SOLUTION\nsize = open('result.txt', 'w').write('42')\n### END SOLUTION"
     cells = [answer("size", solution), check("auto", 1, "### AUTOTEST size")]
-    notebook = new_notebook(cells=cells, metadata=home_made_assignment().metadata)
-    nbformat.write(notebook, folder / "writes.ipynb")
+    write_source(course, "writes/writes.ipynb", *cells)
     cli("build", "writes")
     assert not [*course.root.rglob("result.txt")]
 

@@ -55,6 +55,7 @@ class History:
         if attempt.order < current.order and self._only_lost_files(staged, attempt):
             attempt = replace(attempt, order=current.order)
         if present and _is_older(attempt, current):
+            self._take_earlier_time(attempt)
             self._keep(staged, attempt)
             return "older"
         if present and attempt.content == current.content:
@@ -83,14 +84,16 @@ class History:
         is_later = attempt.time > self.current.time > ""
         return is_later and {*_hashes(staged).values()} <= {*_hashes(self.submitted).values()}
 
+    def _take_earlier_time(self, attempt: Imported) -> None:
+        """If the same files were handed in before. A time that was corrected by hand stays."""
+        current = self.current
+        is_same = {current.content, *current.earlier} == {attempt.content}
+        if is_same and attempt.system != "Moodle" and time_in(self.submitted) == current.time:
+            _write_time(self.submitted, attempt.time)
+
     def _keep(self, staged: Path, attempt: Imported) -> None:
         """Store an attempt that does not count, unless it is known already."""
-        known = {self.current.content, *self.current.earlier}
-        if known == {attempt.content} and attempt.system != "Moodle":
-            # The same files were handed in before. A time that was corrected by hand stays.
-            if time_in(self.submitted) == self.current.time:
-                _write_time(self.submitted, attempt.time)
-        elif attempt.content not in known:
+        if attempt.content not in (self.current.content, *self.current.earlier):
             _write_time(staged, attempt.time)
             self._shelve(staged, attempt.late)
             earlier = sorted([*self.current.earlier, attempt.content])

@@ -9,7 +9,7 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.lms.archives import Entry, Refused, is_clutter, opened
-from autograder.lms.downloads import Attempt, Download, read_download
+from autograder.lms.downloads import Attempt, read_download
 from autograder.lms.history import Change, History, time_in
 from autograder.lms.roster import Roster
 from autograder.lms.sheets import Sheet
@@ -54,7 +54,9 @@ def import_download(course: Course, assignment: str, path: Path, sheet_path: Pat
         try:
             with opened(path) as entries:
                 roster = Roster(course, gradebook)
-                download = _read(course, assignment, path, entries, roster.known(sheet))
+                known = roster.known(sheet)
+                _refuse_one_students_folder(path, entries, known)
+                download = read_download(entries, assignment, course.assignments(), known)
                 ids = roster.admit(download, sheet)
                 for given, attempts in download.attempts.items():
                     if (row := roster.rows.get(ids[given])) and row.participant == given:
@@ -87,13 +89,10 @@ def import_download(course: Course, assignment: str, path: Path, sheet_path: Pat
     return Import(assignment, download.system, roster, arrivals, left, marks, remarks)
 
 
-def _read(
-    course: Course, assignment: str, path: Path, entries: list[Entry], students: set[str]
-) -> Download:
-    inner = {part.casefold() for entry in entries for part in entry.parts[:-1]}
-    if path.is_dir() and path.resolve().name.casefold() in students and not inner & students:
+def _refuse_one_students_folder(path: Path, entries: list[Entry], students: set[str]) -> None:
+    inner = (part.casefold() for entry in entries for part in entry.parts[:-1])
+    if path.is_dir() and path.resolve().name.casefold() in students and students.isdisjoint(inner):
         raise Refused("it is one student's folder: put it in an empty one, and import that")
-    return read_download(entries, assignment, course.assignments(), students)
 
 
 @contextlib.contextmanager

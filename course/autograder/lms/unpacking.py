@@ -12,8 +12,8 @@ from nbgrader.utils import is_solution, is_task
 
 from autograder.course import Course
 from autograder.errors import NeedsPerson
-from autograder.grade.repair.code import DEFINITION
-from autograder.grade.repair.reading import read_cells
+from autograder.grade.repair.code import seems_to_define
+from autograder.grade.repair.reading import read_cells, signs_of
 from autograder.lesson import Lesson
 from autograder.lms.archives import Entry, Refused, is_clutter, opened
 from autograder.lms.downloads import Attempt, is_zip
@@ -41,7 +41,7 @@ class Recogniser:
         self._assignment = assignment
         # The assignment itself comes first, and wins a tie.
         names = sorted(course.assignments(), key=lambda name: name != assignment)
-        self._exercises = {name: _marks(course.lesson(name)) for name in names}
+        self._signs = {name: _signs_of_lesson(course.lesson(name)) for name in names}
         released = (file for file in (course.release / assignment).rglob("*") if file.is_file())
         self._kit = {(f.name, f.read_bytes()) for f in released if not is_notebook(f.name)}
         self._kit_sizes = {(name, len(content)) for name, content in self._kit}
@@ -56,20 +56,19 @@ class Recogniser:
             except NeedsPerson as cause:
                 return FileOutcome(name, "left", f"unreadable: {cause}", trouble=True)
             code = "\n".join(cell.source for cell in cells if cell.kind == "code")
-            marks = {mark for cell in cells for mark in (cell.grade_id, cell.source.strip())}
-            owner = self._owner(marks.union(*DEFINITION.findall(code)))
+            owner = self._owner(signs_of(cells) | seems_to_define(code))
         if not owner:
             return FileOutcome(name, "left", "a notebook with none of the course's exercises")
         if owner != self._assignment:
             return FileOutcome(name, "left", f"a notebook of {owner}", owner, trouble=True)
         return FileOutcome(name, "taken", "a notebook", owner)
 
-    def _owner(self, names: set[str]) -> str:
-        owner, exercises = max(self._exercises.items(), key=lambda item: len(item[1] & names))
-        return owner if exercises & names else ""
+    def _owner(self, found: set[str]) -> str:
+        owner, signs = max(self._signs.items(), key=lambda item: len(item[1] & found))
+        return owner if signs & found else ""
 
 
-def _marks(lesson: Lesson) -> set[str]:
+def _signs_of_lesson(lesson: Lesson) -> set[str]:
     """The IDs of its answers. A plain assignment's need not be names in the code: add its text."""
     cells = [cell for source in lesson.notebooks for cell in source.released.cells]
     texts = {cell.source.strip() for cell in cells if lesson.plain and not is_solution(cell)}

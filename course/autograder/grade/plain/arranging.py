@@ -38,7 +38,7 @@ class Arranger:
         for position, cell in enumerate(self._released):
             if text := cell.source.strip():  # or any blank cell would pass for a hidden test
                 self._by_text.setdefault(text, []).append(position)
-        self.marks = {*self._by_grade_id, *self._by_text}  # by which a file is known to be it
+        self.signs = {*self._by_grade_id, *self._by_text}
 
     def arrange(self, cells: Iterable[Cell]) -> tuple[list[Placed], list[str]]:
         """The cells in the student's order, and the IDs of those that had to be restored."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from autograder.errors import NeedsPerson
 from autograder.grade.plain.arranging import Arranger
-from autograder.grade.repair.reading import Cell, read_cells
+from autograder.grade.repair.reading import Cell, read_cells, signs_of
 
 
 class Chosen(NamedTuple):
@@ -42,21 +42,24 @@ def _most_alike(
     path: Path, cells: list[Cell], arrangers: list[Arranger], names: set[str]
 ) -> Arranger | None:
     """The notebook that this file is. `names` are those of all the student's files."""
-    marks = {mark for cell in cells for mark in (cell.grade_id, cell.source.strip())}
-    counts = {a: count for a in arrangers if (count := len(a.marks & marks))}
+    signs = signs_of(cells)
+    counts = {a: count for a in arrangers if (count := len(a.signs & signs))}
+    closest = _best(counts)
     # Cells pasted in from a longer notebook may outnumber the file's own.
-    for arranger in _best({a: count / len(a.marks) for a, count in counts.items()}) + _best(counts):
+    fullest = _best({a: count / len(a.signs) for a, count in counts.items()})
+    for arranger in fullest + closest:
         if arranger.source.path.name == path.name:
             return arranger
-    unnamed = [a for a in _best(counts) if a.source.path.name not in names]
+    unnamed = [a for a in closest if a.source.path.name not in names]
     if len(unnamed) > 1:
         either = " or ".join(arranger.source.path.name for arranger in unnamed)
         raise NeedsPerson(f"{path.name} could be {either}: give it the right name")
-    return next(iter(unnamed or _best(counts)), None)
+    return next(iter(unnamed or closest), None)
 
 
 def _best(scores: Mapping[Arranger, float]) -> list[Arranger]:
-    return [arranger for arranger in scores if scores[arranger] == max(scores.values())]
+    highest = max(scores.values(), default=0)
+    return [arranger for arranger in scores if scores[arranger] == highest]
 
 
 def _chosen(arranger: Arranger, files: dict[Path, list[Cell]]) -> Chosen:

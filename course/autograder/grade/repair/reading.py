@@ -64,6 +64,11 @@ def read_cells(path: Path) -> tuple[list[Cell], list[str]]:
     return cells, [note for note, found in oddities.items() if found]
 
 
+def signs_of(cells: list[Cell]) -> set[str]:
+    """The IDs and texts by which a file is known to be one of the course's notebooks."""
+    return {sign for cell in cells for sign in (cell.grade_id, cell.source.strip())}
+
+
 def _from_format_3(path: Path, notebook: Any) -> Any:
     try:
         return nbformat.v4.upgrade(nbformat.v3.to_notebook_json(notebook))
