@@ -108,6 +108,36 @@ def notebook():
     return new_notebook(cells=cells, metadata={"kernelspec": kernel})
 
 
+PLAIN_TESTS = {
+    "test-predict": (
+        "assert np.allclose(predict(lab.pencil.H, lab.pencil.guess), [2, 4, 6])",
+        "assert np.allclose(predict(np.eye(3, 4), np.arange(4)), [0, 1, 2])",
+    ),
+    "test-rss": (
+        "assert np.allclose(rss(lab.pencil.H, lab.pencil.y, lab.pencil.guess), 11)",
+        "assert np.allclose(rss(np.eye(2), np.array([4.0, 5]), np.ones(2)), 25)",
+    ),
+    "test-rss-one-row": (
+        "# At grading, this cell tries a single row.",
+        f"assert np.allclose(rss(np.eye(1), np.array([{HIDDEN_INPUT}]), np.array([7348.25])), 9)",
+    ),
+    "test-q_unit": ('assert q_unit in ("a", "b", "c")', 'assert q_unit == "b"'),
+}
+
+
+def plain_notebook():
+    """The same exercises as an ordinary nbgrader assignment, with asserts for tests."""
+    plain = notebook()
+    for cell in plain.cells:
+        if tests := PLAIN_TESTS.get(cell.metadata.get("nbgrader", {}).get("grade_id")):
+            cell.source = "{}\n### BEGIN HIDDEN TESTS\n{}\n### END HIDDEN TESTS".format(*tests)
+    plain.cells[1].source = SETUP.partition("\n\n###")[0]
+    graded(plain.cells[1], "setup", locked=True)
+    plain.cells[9].source = "print(rss(lab.days.H, lab.days.y, lab.days.guess))"
+    del plain.cells[-1]
+    return plain
+
+
 DOUBLED = "def predict(H, theta):\n    return 2 * H @ theta"
 MEAN = "def rss(H, y, theta):\n    return np.mean((y - predict(H, theta)) ** 2)"
 BANK = f"""
@@ -121,10 +151,12 @@ q_unit = wrong("a", "Squaring a residual squares its unit too.")
 """
 
 
-def lay_out(folder):
+def lay_out(folder, plain=False):
     (folder / "source" / ASSIGNMENT).mkdir(parents=True)
-    nbformat.write(notebook(), folder / "source" / ASSIGNMENT / "tiny.ipynb")
-    (folder / "source" / f"{ASSIGNMENT}.bank.py").write_text(BANK)
+    source = plain_notebook() if plain else notebook()
+    nbformat.write(source, folder / "source" / ASSIGNMENT / "tiny.ipynb")
+    if not plain:
+        (folder / "source" / f"{ASSIGNMENT}.bank.py").write_text(BANK)
     shutil.copytree(ROOT / "data", folder / "data")
     for settings in ROOT.glob("nbgrader_config.*"):
         shutil.copy(settings, folder)

@@ -28,10 +28,10 @@ class Draft:
     rng: random.Random
 
     def __post_init__(self):
-        kinds = {e.name: e.kind for e in self.lesson.coded}
-        self.functions = [name for name in kinds if kinds[name] == "function"]
-        self.questions = [name for name in kinds if kinds[name] == "question"]
-        self._untouched = set(kinds)
+        coded = self.lesson.coded
+        self.functions = [e.name for e in coded if f"def {e.name}(" in e.solution]
+        self.questions = [e.name for e in coded if e.name not in self.functions]
+        self._untouched = {e.name for e in coded}
 
     def pick(self, names):
         """An answer's name and cell. If possible, no other habit has had it."""
