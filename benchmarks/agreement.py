@@ -33,7 +33,7 @@ def main() -> int:
             tiny.ASSIGNMENT: arguments.tiny,
             "01-features": arguments.real,
         }.items():
-            lesson = course.lesson(assignment)
+            lesson = course.assignment(assignment)
             notebooks = [with_habits(lesson, arguments.seed + number) for number in range(size)]
             found = [*compare(kernel, course, lesson, notebooks)]
             for each in (each for each in found if not each.agrees):

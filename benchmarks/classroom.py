@@ -13,13 +13,13 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell
 
+from autograder.assignment import Assignment
 from autograder.author.made_up import filled_in, hand_in, mixed_answers
 from autograder.author.starter import init
 from autograder.bank import read_bank
 from autograder.course import Course
 from autograder.grade.batch import grade
-from autograder.lesson import Lesson
-from autograder.store.folders import stamp
+from autograder.store.folders import listing_digest
 from autograder.store.gradebook import writing
 from autograder.store.records import read_record
 from autograder.store.saving import save
@@ -39,9 +39,11 @@ def new_course(folder: Path) -> Course:
     return Course.open(folder)
 
 
-def enrol(course: Course, lesson: Lesson, size: int, seed: int = 0, outputs: bool = True) -> None:
+def enrol(
+    course: Course, lesson: Assignment, size: int, seed: int = 0, outputs: bool = True
+) -> None:
     """Hand in `size` notebooks, no two alike. With `outputs`, each holds the lesson's figures."""
-    bank, rng = read_bank(lesson), random.Random(f"{lesson.assignment} {seed}")
+    bank, rng = read_bank(lesson), random.Random(f"{lesson.id} {seed}")
     stored = nbformat.read(lesson.path, 4).cells
     for number in range(size):
         student, skill = student_id(number), SKILLS[number % len(SKILLS)]
@@ -57,9 +59,9 @@ def enrol(course: Course, lesson: Lesson, size: int, seed: int = 0, outputs: boo
         hand_in(course, lesson, student, notebook)
 
 
-def graded_class(course: Course, lesson: Lesson, size: int, distinct: int = 40) -> None:
+def graded_class(course: Course, lesson: Assignment, size: int, distinct: int = 40) -> None:
     """Grade `distinct` students and give their results to the rest: for timing other commands."""
-    assignment, distinct = lesson.assignment, min(distinct, size)
+    assignment, distinct = lesson.id, min(distinct, size)
     enrol(course, lesson, distinct, outputs=False)
     list(grade(course, [assignment]))
     records = []
@@ -68,7 +70,7 @@ def graded_class(course: Course, lesson: Lesson, size: int, distinct: int = 40) 
         for folder in (course.submitted, course.autograded):
             shutil.copytree(folder(twin, assignment), folder(student, assignment))
         submitted = course.submitted(student, assignment)
-        files = {"stamp": stamp(submitted)}
+        files = {"listing_digest": listing_digest(submitted)}
         records.append(replace(read_record(course, assignment, twin), student=student, **files))
     with writing(course) as gradebook:
         save(course, gradebook, assignment, records)

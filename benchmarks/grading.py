@@ -82,7 +82,7 @@ def compare(course: Course, assignment: str, sample: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    everything = Course.open(Path(__file__).parent).assignments()
+    everything = Course.open(Path(__file__).parent).assignment_ids()
     parser.add_argument("assignments", nargs="*", default=everything)
     parser.add_argument("--students", type=int, default=200)
     parser.add_argument("--sample", type=int, default=10, help="how many stock nbgrader grades")
@@ -92,9 +92,9 @@ def main() -> None:
     for name in arguments.assignments:
         with tempfile.TemporaryDirectory() as folder:
             course = new_course(Path(folder, "ours"))
-            lesson = course.lesson(course.assignment(name))
+            lesson = course.assignment(course.find_assignment(name))
             enrol(course, lesson, arguments.students, arguments.seed)
-            print(compare(course, lesson.assignment, arguments.sample), flush=True)
+            print(compare(course, lesson.id, arguments.sample), flush=True)
 
 
 if __name__ == "__main__":

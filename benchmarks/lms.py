@@ -26,7 +26,7 @@ def write_gradebook(path: Path, size: int) -> None:
 def write_download(path: Path, scratch: Path, size: int) -> None:
     """As Canvas names it. The notebooks hold their figures, like real ones."""
     course = new_course(scratch)
-    lesson = course.lesson(ASSIGNMENT)
+    lesson = course.assignment(ASSIGNMENT)
     enrol(course, lesson, DISTINCT)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for n in range(size):
@@ -47,7 +47,7 @@ def measure(folder: Path, size: int) -> dict[str, float]:
     shutil.rmtree(course.root)
 
     course = new_course(folder / "exporting")
-    graded_class(course, course.lesson(ASSIGNMENT), size, DISTINCT)
+    graded_class(course, course.assignment(ASSIGNMENT), size, DISTINCT)
     plain = "linreg-course", "export", ASSIGNMENT, "--allow-ungraded"
     seconds["export"] = timed(course.root, *plain)
     seconds["export --into"] = timed(course.root, *plain, "--into", gradebook)

@@ -57,7 +57,7 @@ def made_up_answer(solution: str, rng: random.Random) -> str:
 def graded_course(folder: Path, size: int) -> Course:
     """A graded class, in whose graded notebooks everyone is given written answers of their own."""
     course, rng = new_course(folder), random.Random(0)
-    lesson = course.lesson(ASSIGNMENT)
+    lesson = course.assignment(ASSIGNMENT)
     graded_class(course, lesson, size, distinct=20)
     written = written_exercises(lesson)
     for student in course.submitters(ASSIGNMENT):
@@ -66,9 +66,9 @@ def graded_course(folder: Path, size: int) -> Course:
         for cell in notebook["cells"]:
             if exercise := written.get(cell["metadata"].get(WORK)):
                 cell["source"] = safe_html(made_up_answer(exercise.solution, rng))
-                record.answers[exercise.name] = digest(cell["source"])
+                record.answer_digests[exercise.name] = digest(cell["source"])
         path.write_text(json.dumps(notebook))
-        record.notebook = digest(path.read_bytes())
+        record.graded_digest = digest(path.read_bytes())
         write_record(course, ASSIGNMENT, record)
     return course
 

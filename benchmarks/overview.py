@@ -48,7 +48,7 @@ def main() -> None:
     for size in sizes:
         with tempfile.TemporaryDirectory() as folder:
             course = new_course(Path(folder, "course"))
-            graded_class(course, course.lesson(ASSIGNMENT), size)
+            graded_class(course, course.assignment(ASSIGNMENT), size)
             make_late(course, size)
             seconds = (f"{timed(course.root, *command):.1f} s" for command in COMMANDS.values())
             print(f"| {size:,} | {' | '.join(seconds)} |", flush=True)

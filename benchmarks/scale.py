@@ -24,8 +24,8 @@ def megabytes_in_use() -> float:
 
 def measure(folder: Path, assignment: str, size: int) -> str:
     course = new_course(folder)
-    assignment = course.assignment(assignment)
-    enrol(course, course.lesson(assignment), size)
+    assignment = course.find_assignment(assignment)
+    enrol(course, course.assignment(assignment), size)
     timed(folder, "linreg-course", "build", assignment)
     peak = 0.0
     with ThreadPoolExecutor(1) as pool:

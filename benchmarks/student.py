@@ -15,9 +15,9 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
+from autograder.assignment import Assignment
 from autograder.author.build import build
 from autograder.author.made_up import filled_in, model_answers
-from autograder.lesson import Lesson
 
 # Runs in the student's kernel. It moves each control through its range, as a hand would.
 MOVE_CONTROLS = """
@@ -49,7 +49,7 @@ def seconds_of(cell: NotebookNode) -> float:
     return (ended - began).total_seconds()
 
 
-def measure(folder: Path, lesson: Lesson) -> str:
+def measure(folder: Path, lesson: Assignment) -> str:
     notebook = filled_in(lesson, model_answers(lesson))
     notebook.cells.append(probe := new_code_cell(MOVE_CONTROLS))
     began = time.perf_counter()
@@ -60,7 +60,7 @@ def measure(folder: Path, lesson: Lesson) -> str:
     spreads = (
         f"{1000 * statistics.median(s):.0f} / {1000 * max(s):.0f} ms" for s in (checks, redraws)
     )
-    return f"| {lesson.assignment} | {' | '.join(spreads)} | {whole:.1f} s |"
+    return f"| {lesson.id} | {' | '.join(spreads)} | {whole:.1f} s |"
 
 
 def main() -> None:
@@ -68,9 +68,9 @@ def main() -> None:
     print("|---" * 4 + "|")
     with tempfile.TemporaryDirectory() as folder:
         course = new_course(Path(folder))
-        build(course, course.assignments())
-        for name in course.assignments():
-            print(measure(course.release / name, course.lesson(name)), flush=True)
+        build(course, course.assignment_ids())
+        for name in course.assignment_ids():
+            print(measure(course.release / name, course.assignment(name)), flush=True)
 
 
 if __name__ == "__main__":

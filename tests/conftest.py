@@ -11,6 +11,7 @@ import pytest
 from hypothesis import settings
 
 import tiny
+from autograder.assignment import Assignment
 from autograder.author.build import build
 from autograder.author.made_up import filled_in, hand_in, model_answers
 from autograder.cli import main
@@ -19,7 +20,6 @@ from autograder.grade import batch, workers
 from autograder.grade.batch import grade
 from autograder.grade.grader import Grader
 from autograder.grade.run.launchers import Confined
-from autograder.lesson import Lesson
 
 os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -36,7 +36,7 @@ def built_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def lesson(built_folder):
-    return Lesson(built_folder / "source" / tiny.ASSIGNMENT / "tiny.ipynb")
+    return Assignment(built_folder / "source" / tiny.ASSIGNMENT / "tiny.ipynb")
 
 
 @pytest.fixture(scope="session")
@@ -97,7 +97,7 @@ def inline_grading(launcher, monkeypatch):
     @contextlib.contextmanager
     def in_this_process(course, lessons, jobs):
         monkeypatch.setattr(workers, "_course", course, raising=False)
-        monkeypatch.setattr(workers, "_lessons", {x.assignment: x for x in lessons}, raising=False)
+        monkeypatch.setattr(workers, "_assignments", {x.id: x for x in lessons}, raising=False)
         monkeypatch.setattr(workers, "_grader", functools.cache(lambda: Grader(course)))
         yield types.SimpleNamespace(map=itertools.starmap, get_ready_to_grade=lambda: None)
 

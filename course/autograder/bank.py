@@ -4,9 +4,9 @@ import ast
 import re
 from dataclasses import dataclass, field
 
+from autograder.assignment import Assignment
 from autograder.dropping import reads, statements
 from autograder.errors import UserError
-from autograder.lesson import Lesson
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Bank:
     dropped: set[str] = field(default_factory=set)
 
 
-def read_bank(lesson: Lesson) -> Bank:
+def read_bank(lesson: Assignment) -> Bank:
     bank, path = Bank(), lesson.bank_path
     text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
     try:

@@ -35,7 +35,7 @@ def _chosen(assignment: str | None) -> tuple["Course", list[str]]:
     from autograder.course import Course
 
     course = Course.open(Path.cwd())
-    return course, [course.assignment(assignment)] if assignment else course.assignments()
+    return course, [course.find_assignment(assignment)] if assignment else course.assignment_ids()
 
 
 @commands.command()
@@ -66,9 +66,9 @@ def verify(assignment: str | None, seeds: int, mutants: bool) -> int:
     """Prove the tests against known answers."""
     from autograder.author.verify import verify
 
-    course, assignments = _chosen(assignment)
+    course, assignment_ids = _chosen(assignment)
     faults = 0
-    for name in assignments:
+    for name in assignment_ids:
         print(proof := verify(course, name, max(seeds, 1), mutants), flush=True)
         faults += len(proof.faults)
     return 1 if faults else 0
@@ -152,11 +152,11 @@ def grade(assignment: str | None, force: bool) -> None:
     from autograder.grade.batch import grade
     from autograder.grade.summary import summary
 
-    course, assignments = _chosen(assignment)
-    if not any(map(course.submitters, assignments)):
-        place = course.submitted("STUDENT", assignments[0] if assignment else "ASSIGNMENT")
+    course, assignment_ids = _chosen(assignment)
+    if not any(map(course.submitters, assignment_ids)):
+        place = course.submitted("STUDENT", assignment_ids[0] if assignment else "ASSIGNMENT")
         print(f"Nothing to grade. `linreg-course import` fills {os.path.relpath(place)}.")
-    for graded in grade(course, assignments, force):
+    for graded in grade(course, assignment_ids, force):
         print(summary(course, graded), flush=True)
 
 

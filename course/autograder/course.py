@@ -15,9 +15,9 @@ from traitlets import TraitError
 from traitlets.config.loader import Config, JSONFileConfigLoader, PyFileConfigLoader
 
 from autograder import hooks
+from autograder.assignment import Assignment
 from autograder.errors import UserError
 from autograder.hooks import CONFIG_NAME
-from autograder.lesson import Lesson
 from autograder.settings import Grading
 
 
@@ -57,12 +57,12 @@ class Course:
             )
         return cls(read_settings(root))
 
-    def assignments(self) -> list[str]:
+    def assignment_ids(self) -> list[str]:
         return sorted({file.parent.name for file in self.source.glob("[!.]*/[!.]*.ipynb")})
 
-    def assignment(self, name: str) -> str:
+    def find_assignment(self, name: str) -> str:
         """The assignment's full name, given that or its number or title, such as `features`."""
-        known = self.assignments()
+        known = self.assignment_ids()
         wanted = Path(name).name.casefold()
         found = [a for a in known if a.casefold() == wanted] or [
             a for a in known if wanted in a.casefold().split("-", 1)
@@ -71,28 +71,28 @@ class Course:
             raise UserError(f"There is no assignment {name!r}: choose from {', '.join(known)}.")
         return found[0]
 
-    def source_notebook(self, assignment: str) -> Path:
+    def source_notebook(self, assignment_id: str) -> Path:
         """The assignment's first notebook."""
-        return min((self.source / assignment).glob("[!.]*.ipynb"))
+        return min((self.source / assignment_id).glob("[!.]*.ipynb"))
 
-    def lesson(self, assignment: str) -> Lesson:
-        return Lesson(self.source_notebook(assignment), self.config)
+    def assignment(self, assignment_id: str) -> Assignment:
+        return Assignment(self.source_notebook(assignment_id), self.config)
 
-    def submitted(self, student: str, assignment: str) -> Path:
-        return self._folder(self.directory.submitted_directory, student, assignment)
+    def submitted(self, student: str, assignment_id: str) -> Path:
+        return self._folder(self.directory.submitted_directory, student, assignment_id)
 
-    def autograded(self, student: str, assignment: str) -> Path:
-        return self._folder(self.directory.autograded_directory, student, assignment)
+    def autograded(self, student: str, assignment_id: str) -> Path:
+        return self._folder(self.directory.autograded_directory, student, assignment_id)
 
-    def feedback(self, student: str, assignment: str) -> Path:
-        return self._folder(self.directory.feedback_directory, student, assignment)
+    def feedback(self, student: str, assignment_id: str) -> Path:
+        return self._folder(self.directory.feedback_directory, student, assignment_id)
 
-    def _folder(self, step: str, student: str, assignment: str) -> Path:
-        return self.root / self.directory.format_path(step, student, assignment)
+    def _folder(self, step: str, student: str, assignment_id: str) -> Path:
+        return self.root / self.directory.format_path(step, student, assignment_id)
 
-    def submitters(self, assignment: str) -> list[str]:
+    def submitters(self, assignment_id: str) -> list[str]:
         """The students who have a folder for this assignment in `submitted/`."""
-        pattern = self.submitted("*", assignment).parts
+        pattern = self.submitted("*", assignment_id).parts
         place = pattern.index("*")
         folders = Path(*pattern[:place]).glob(str(Path(*pattern[place:])))
         students = {folder.parts[place] for folder in folders if folder.is_dir()}

@@ -93,7 +93,7 @@ def test_the_sources_grade_correctly_with_a_blank_configuration(tmp_path):
     (tmp_path / "nbgrader_config.py").write_text("")
     (tmp_path / "nbgrader_config.json").unlink()
     course = Course.open(tmp_path)
-    lessons = [course.lesson(name) for name in course.assignments()]
+    lessons = [course.assignment(name) for name in course.assignment_ids()]
     nbgrader(tmp_path, "generate_assignment", "*")
     for lesson in lessons:
         # The last function is left blank, which no other exercise depends on.
@@ -107,7 +107,7 @@ def test_the_sources_grade_correctly_with_a_blank_configuration(tmp_path):
         for lesson in lessons:
             blank = [exercise for exercise in lesson.coded if exercise.kind == "function"][-1]
             expected = sum(exercise.points for exercise in lesson.coded) - blank.points
-            assert gradebook.find_submission(lesson.assignment, "a").score == expected
+            assert gradebook.find_submission(lesson.id, "a").score == expected
 
 
 def test_nbval_fails_on_a_wrong_model_solution(course):

@@ -41,8 +41,8 @@ def papers(answers):
 def results(tmp_path_factory):
     init(folder := tmp_path_factory.mktemp("real"))
     course, written = Course.open(folder), {}
-    for assignment in course.assignments():
-        lesson = course.lesson(assignment)
+    for assignment in course.assignment_ids():
+        lesson = course.assignment(assignment)
         bank = read_bank(lesson)
         students = {f"right-{i}": paper for i, paper in enumerate([{}, *papers(bank.right)])}
         students |= {f"wrong-{i}": paper for i, paper in enumerate(papers(bank.wrong))}
@@ -53,8 +53,8 @@ def results(tmp_path_factory):
         hand_in(course, lesson, "untouched", lesson.released)
         written[assignment] = students | {"untouched": dict.fromkeys(lesson.exercises)}
     return [
-        (graded.lesson, standing, written[graded.lesson.assignment][standing.student])
-        for graded in grade(course, course.assignments())
+        (graded.lesson, standing, written[graded.lesson.id][standing.student])
+        for graded in grade(course, course.assignment_ids())
         for standing in graded.standings
         if standing.marks
     ]
@@ -65,7 +65,7 @@ def earned(standing, exercise):
 
 
 def test_exactly_the_wrong_answers_lose_points(results):
-    assert {lesson.assignment for lesson, _, _ in results} == {*Course.open(ROOT).assignments()}
+    assert {lesson.id for lesson, _, _ in results} == {*Course.open(ROOT).assignment_ids()}
     for lesson, standing, paper in results:
         assert (standing.record.problem, standing.record.notes) == ("", [])
         losing = {e.name for e in lesson.coded if earned(standing, e) < e.points}

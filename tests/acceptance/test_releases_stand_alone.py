@@ -13,7 +13,7 @@ from autograder.author.starter import init
 from autograder.course import Course
 from tiny import QUICK_IMPORTS, ROOT
 
-ASSIGNMENTS = Course.open(ROOT).assignments()
+ASSIGNMENTS = Course.open(ROOT).assignment_ids()
 WITHOUT_THE_PACKAGE = "import sys; sys.modules.update(autograder=None, nbgrader=None)"
 # Only a release's own copy of the helpers has a manifest.
 ITS_OWN_HELPERS = "from linreg.checks.manifest import manifest; assert manifest()"
@@ -24,7 +24,7 @@ FINDS_THE_LARGE_FILE = "from linreg import datasets; assert len(datasets.ames())
 def downloads(tmp_path_factory):
     init(folder := tmp_path_factory.mktemp("instructor"))
     course, downloads = Course.open(folder), tmp_path_factory.mktemp("Zoë's downloads")
-    for archive in build(course, course.assignments()):
+    for archive in build(course, course.assignment_ids()):
         with zipfile.ZipFile(archive) as release:
             release.extractall(downloads)
     for file in course.release.glob("*.ipynb"):

@@ -11,7 +11,7 @@ from autograder.source_notebook import grade_id
 
 def drop(course, assignment, name, supply=False):
     """Delete an exercise's heading, answer and tests. With `supply`, keep its finished code."""
-    lesson = course.lesson(assignment)
+    lesson = course.assignment(assignment)
     notebook = nbformat.read(lesson.path, 4)
     cells = notebook.cells
     place = [*map(grade_id, cells)].index(name)

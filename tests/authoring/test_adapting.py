@@ -85,7 +85,7 @@ def test_a_function_that_others_need_stays_as_a_supplied_cell(course, cli, tmp_p
     cli("verify")
     cli("build")
     assert released_code(course)[-1].startswith('if lab.ready("rss"):')
-    lesson = course.lesson(tiny.ASSIGNMENT)
+    lesson = course.assignment(tiny.ASSIGNMENT)
     hand_in(course, lesson, "right", filled_in(lesson, model_answers(lesson)))
     cli("grade")
     assert marks_of(course, "right").score == lesson.automatic_points == 50

@@ -16,9 +16,9 @@ from tiny import ROOT
 COURSE = Course.open(ROOT)
 
 
-@pytest.fixture(scope="module", params=COURSE.assignments())
+@pytest.fixture(scope="module", params=COURSE.assignment_ids())
 def lesson(request):
-    return COURSE.lesson(request.param)
+    return COURSE.assignment(request.param)
 
 
 def test_points_and_kinds_of_exercise(lesson):
@@ -46,7 +46,7 @@ def test_the_source_is_stored_executed_with_its_figures(lesson):
 def test_the_committed_release_is_current(lesson, tmp_path):
     generate(COURSE, lesson, tmp_path)
     fresh, committed = (
-        json.loads((folder / lesson.assignment / lesson.path.name).read_bytes())
+        json.loads((folder / lesson.id / lesson.path.name).read_bytes())
         for folder in (tmp_path, COURSE.release)
     )
     assert fresh == committed, "run `linreg-course build`"
@@ -61,7 +61,7 @@ def test_the_bank_covers_every_function(lesson):
 
 
 def test_the_tests_are_proven(lesson):
-    proof = verify(COURSE, lesson.assignment, seeds=2, mutate=True)
+    proof = verify(COURSE, lesson.id, seeds=2, mutate=True)
     assert proof.faults == []
     assert proof.counts["named"] >= 0.9 * proof.counts["wrong functions"]
 
@@ -71,5 +71,5 @@ def test_no_release_gives_away_another_notebooks_answers(lesson):
         path.name: "\n".join(cell.source for cell in nbformat.read(path, 4).cells)
         for path in COURSE.release.glob("*/*.ipynb")
     }
-    assert len(releases) == len(COURSE.assignments())
+    assert len(releases) == len(COURSE.assignment_ids())
     assert list(leaks(lesson, releases)) == []

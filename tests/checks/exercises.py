@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from linreg import lab
-from linreg.checks import standing, visible
+from linreg.checks import latest, visible
 from linreg.checks.causes.reasoning import likely_cause
 from linreg.checks.failures import Failure, trial
 
@@ -63,7 +63,7 @@ class Exercise:
     def message(self, body, **variables):
         """What the visible check says of an answer."""
         notebook, shown = self.function(body, **variables).__globals__, []
-        standing.checked.clear()
+        latest.checked.clear()
         with mock.patch.object(visible, "show", shown.append):
             exec("with lab.check('answer'):\n    examples(answer)", notebook)
         return repr(shown[0])

@@ -3,10 +3,10 @@
 import nbformat
 
 import tiny
+from autograder.assignment import Assignment
 from autograder.author.build import build
 from autograder.course import Course
 from autograder.grade.batch import grade
-from autograder.lesson import Lesson
 from classwork import feedback_of, hand_in_files, marks_of, solved
 
 HEADER = 'def draw(x):\n    """Draw a dot for each value, and return the Axes."""'
@@ -36,7 +36,7 @@ def test_a_plot_that_was_shown_earns_its_points_and_a_hint_is_no_cause(tmp_path,
         "shown": {"draw": SHOWN},
         "blank": {"draw": SHOWN.replace("plt.show()", "plt.clf()"), "predict": misshapen},
     }.items():
-        hand_in_files(course, student, {"tiny.ipynb": solved(Lesson(path), **answers)})
+        hand_in_files(course, student, {"tiny.ipynb": solved(Assignment(path), **answers)})
     list(grade(course, [tiny.ASSIGNMENT]))
 
     assert marks_of(course, "shown").cells["test-draw"].auto == 5

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from linreg import lab
-from linreg.checks import compare, progress, standing, visible
+from linreg.checks import compare, latest, progress, visible
 from linreg.checks.diagnosis import symptom
 from linreg.checks.failures import Failure
 
@@ -14,7 +14,7 @@ VALUES = np.array([1.5, 2.5, 4.0])
 @pytest.fixture(autouse=True)
 def fresh_notebook(monkeypatch):
     monkeypatch.delenv("NBGRADER_EXECUTION", raising=False)
-    standing.checked.clear()
+    latest.checked.clear()
 
 
 def check(double):

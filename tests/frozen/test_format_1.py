@@ -48,7 +48,7 @@ def rows(path):
 def stored_marks():
     course = Course.open(Path.cwd())
     with reading(course) as gradebook:
-        return {assignment: gradebook.marks(assignment) for assignment in course.assignments()}
+        return {assignment: gradebook.marks(assignment) for assignment in course.assignment_ids()}
 
 
 def test_every_command_keeps_the_marks(frozen, cli):

@@ -28,7 +28,7 @@ def test_a_record_of_format_1_opens(course):
     (folder := course.records / tiny.ASSIGNMENT).mkdir(parents=True)
     (folder / "a.json").write_text(RECORD_1)
     record = record_of(course, "a")
-    assert (record.time.hour, record.answers["why_ones"]) == (9, "y")
+    assert (record.time.hour, record.answer_digests["why_ones"]) == (9, "y")
     assert record.outcomes == {"test-rss": Outcome("one row", "A slip.", ["predict"])}
     assert record.withdrawn == [Withdrawn("why_ones", "z", 15, None)]
 

@@ -23,12 +23,12 @@ import gc, importlib, os, sys
 os.chdir({folder!r})
 import matplotlib.pyplot as plt
 from linreg import lab
-from linreg.checks import standing
+from linreg.checks import latest
 for name in [name for name in sys.modules if name.startswith("helpers_")]:
     del sys.modules[name]
 importlib.invalidate_caches()
 plt.close("all")
-standing.checked.clear()
+latest.checked.clear()
 vars(lab.pencil).pop("adjusted", None)
 get_ipython().compile.reset_compiler_flags()
 gc.freeze()  # or resetting would search every library for garbage
@@ -52,7 +52,7 @@ class Comparison:
 
 
 def with_habits(lesson, seed, habits=None):
-    rng = random.Random(f"{lesson.assignment} {seed}")
+    rng = random.Random(f"{lesson.id} {seed}")
     draft = Draft(lesson, solved(lesson), rng)
     habits = habits or rng.sample(HABITS, rng.randint(2, 5))
     for habit in habits:
@@ -98,10 +98,10 @@ def compare(run, course, lesson, notebooks):
     """`notebooks` are pairs from `with_habits`."""
     for number, (notebook, _) in enumerate(notebooks):
         hand_in(course, lesson, str(number), notebook)
-    list(grade(course, [lesson.assignment]))
+    list(grade(course, [lesson.id]))
     tests = {test.id for exercise in lesson.coded for test in exercise.tests}
     for number, (notebook, habits) in enumerate(notebooks):
-        record = read_record(course, lesson.assignment, str(number))
+        record = read_record(course, lesson.id, str(number))
         # A test that passes only with the model's help has not passed as it stands.
         in_grader = {test for test in tests if record.scores[test] and test not in record.outcomes}
         in_kernel = passed_in_kernel(run, course, lesson, notebook)

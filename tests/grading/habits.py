@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
-from autograder.lesson import Lesson
+from autograder.assignment import Assignment
 from classwork import add, cell, place
 
 HABITS = []
@@ -23,7 +23,7 @@ def habit(change):
 
 @dataclass
 class Draft:
-    lesson: Lesson
+    lesson: Assignment
     notebook: NotebookNode
     rng: random.Random
 

@@ -63,7 +63,7 @@ def course(course, cli, inline_grading):
 
 
 def test_the_courses_old_words_never_pass_for_an_answer(course, cli):
-    lesson = course.lesson(A)
+    lesson = course.assignment(A)
     answered, blank = solved(lesson, why_ones="For the intercept."), solved(lesson, why_ones="")
     notebooks = {"a": answered, "b": without_ids(answered), "blank": without_ids(blank)}
     for student, notebook in notebooks.items():
@@ -85,7 +85,7 @@ def test_the_courses_old_words_never_pass_for_an_answer(course, cli):
 @pytest.mark.parametrize("offset", [-1, 1])
 @pytest.mark.parametrize("between", [" ", "\n\n"])
 def test_an_answer_typed_into_a_lesson_cell_reaches_the_marker(course, cli, offset, between):
-    lesson = course.lesson(A)
+    lesson = course.assignment(A)
     notebook = solved(lesson, why_ones=lesson.exercises["why_ones"].stub)
     notebook.cells[place(notebook, "why_ones") + offset].source += f"{between}For the intercept."
     hand_in(course, "a", notebook)
@@ -142,12 +142,12 @@ def test_marks_follow_their_points(graded_course, lesson, cli, caplog, inline_gr
 
 
 def test_an_exercise_that_a_student_never_had_gets_no_mark(course, cli):
-    hand_in(course, "early", solved(course.lesson(A), why_ones=""))
+    hand_in(course, "early", solved(course.assignment(A), why_ones=""))
     with editing(course) as notebook:
         test = tiny.checking_cell("test-twice", 5, "lab.expect(twice, 2).to_be(4)", "none", "pass")
         notebook.cells += [tiny.answer_cell("twice", "def twice(x):", "return 2 * x"), test]
     cli("build")
-    lesson = course.lesson(A)
+    lesson = course.assignment(A)
     hand_in(course, "late", solved(lesson, why_ones="", twice=lesson.exercises["twice"].stub))
     printed = cli("grade")
     assert "NEEDS A PERSON: early: their release had no twice" in printed
@@ -161,7 +161,7 @@ def test_an_exercise_that_a_student_never_had_gets_no_mark(course, cli):
 
 
 def test_an_added_question_without_points_waits_for_nobody_who_never_had_it(course, cli):
-    hand_in(course, "early", solved(course.lesson(A), why_ones="For the intercept."))
+    hand_in(course, "early", solved(course.assignment(A), why_ones="For the intercept."))
     with editing(course) as notebook:
         answer = tiny.graded(new_markdown_cell("So."), "more", solution=True, grade=True, points=0)
         notebook.cells += [new_markdown_cell("And what else?"), answer]
@@ -187,7 +187,7 @@ def test_a_copy_from_before_a_withdrawal_restores_the_mark(
 
 
 def test_work_by_another_name_or_from_the_source_is_flagged(course, cli):
-    lesson = course.lesson(A)
+    lesson = course.assignment(A)
     untouched, work = lesson.released, solved(lesson)
     script = cell(work, "rss").source.encode("utf-16")
     hand_in_files(course, "json", {"tiny.ipynb": untouched, "mine.json": work})
@@ -221,7 +221,7 @@ def test_any_sequence_leaves_each_mark_with_its_answer(course, cli, tmp_path_fac
     folder = tmp_path_factory.mktemp("sequence")
     with contextlib.chdir(shutil.copytree(course.root, folder / "course")):
         course = type(course).open(folder / "course")
-        given_out = [course.lesson(A)]
+        given_out = [course.assignment(A)]
         shares, forgotten, answer = {}, set(), None
         for number, (step, *values) in enumerate([("import", "One.", True), ("mark", 0.5), *steps]):
             if step == "import":  # of the first release, or of the latest without its cells' IDs
@@ -236,7 +236,7 @@ def test_any_sequence_leaves_each_mark_with_its_answer(course, cli, tmp_path_fac
                 cli("grade")
                 shares[answer] = values[0]
                 forgotten.discard(answer)
-                points = course.lesson(A).graded_cells["why_ones"]
+                points = course.assignment(A).graded_cells["why_ones"]
                 mark_by_hand(course, "a", "why_ones", values[0] * points)
             elif step == "points":
                 set_points(course, values[0])
@@ -251,11 +251,11 @@ def test_any_sequence_leaves_each_mark_with_its_answer(course, cli, tmp_path_fac
                 forgotten |= shares.keys() - {answer}  # Withdrawn marks go with the record.
             else:
                 cli(step)
-                given_out += [course.lesson(A)] if step == "build" else []
+                given_out += [course.assignment(A)] if step == "build" else []
         cli("grade")
         mark = marks_of(course, "a").cells["why_ones"]
         if answer in shares.keys() - forgotten:
-            points = course.lesson(A).graded_cells["why_ones"]
+            points = course.assignment(A).graded_cells["why_ones"]
             assert (mark.manual, mark.needs_person) == (shares[answer] * points, False)
         else:
             assert (mark.manual, mark.needs_person) == (None, True)

@@ -27,7 +27,7 @@ def test_each_habit_alone_and_some_together(kernel, course, lesson):
 
 def test_habits_together_in_notebook_1(kernel, course):
     shutil.copytree(tiny.ROOT / "source" / "01-features", course.source / "01-features")
-    lesson = course.lesson("01-features")
+    lesson = course.assignment("01-features")
     found = [*compare(kernel, course, lesson, [with_habits(lesson, seed) for seed in range(2)])]
     assert [each for each in found if not each.agrees] == []
     assert any(each.complete for each in found)

@@ -74,7 +74,7 @@ class Place:
         assert not missing, f"not printed: {missing}"
 
 
-class Lesson:
+class Assignment:
     """The source notebook of an assignment, such as "03-losses", divided into places."""
 
     def __init__(self, assignment):

@@ -5,14 +5,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.text import Text
-from prose import Lesson
+from prose import Assignment
 from scipy import stats
 
 from linreg import datasets
 from linreg.explorers import features as explorer
 from linreg.figures import features as figures
 
-LESSON = Lesson("01-features")
+LESSON = Assignment("01-features")
 
 TEMPERATURE = np.array([-24.2, -10.9, -5, 0, 3])
 BUSINESS = np.array([1, 1, 0, 0, 1])

@@ -6,7 +6,7 @@ from unittest import mock
 import numpy as np
 import pandas as pd
 import pytest
-from prose import Lesson
+from prose import Assignment
 from sklearn.feature_selection import SelectKBest, f_regression
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression
@@ -19,7 +19,7 @@ from linreg.explorers import generalization as explorer
 from linreg.explorers import render
 from linreg.figures import generalization as figures
 
-LESSON = Lesson("04-generalization")
+LESSON = Assignment("04-generalization")
 TRAIN, VALIDATION, TEST = figures.bike_split()
 KNOWN = pd.concat([TRAIN, VALIDATION])
 FEW = figures.spanning(TRAIN, figures.FEW)

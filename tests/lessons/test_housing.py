@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
-from prose import Lesson as Prose
+from prose import Assignment as Prose
 from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import (
@@ -21,9 +21,9 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
+from autograder.assignment import Assignment
 from autograder.grade.judge.lesson_tests import LessonTests
 from autograder.hidden import SEED_VARIABLE
-from autograder.lesson import Lesson
 from autograder.settings import Grading
 from linreg import capstone, datasets
 from linreg.checks.failures import Failure
@@ -99,7 +99,7 @@ def panels(monkeypatch):
 
 @pytest.fixture(scope="module")
 def examiner():
-    return LessonTests(Lesson(ROOT / "source/05-housing/housing.ipynb"))
+    return LessonTests(Assignment(ROOT / "source/05-housing/housing.ipynb"))
 
 
 def test_the_supplied_table_is_the_file_without_b():

@@ -6,7 +6,7 @@ import itertools
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from prose import Lesson
+from prose import Assignment
 from scipy.optimize import linprog, minimize
 from scipy.special import huber
 from scipy.stats import poisson
@@ -19,7 +19,7 @@ from linreg.figures import losses as figures
 from linreg.figures import losses_rules as rules
 from linreg.figures.losses_spring import absolute_line, fitted_lines, readings
 
-LESSON = Lesson("03-losses")
+LESSON = Assignment("03-losses")
 SPRING = figures.spring
 CLEAN = np.linalg.lstsq(SPRING.H[:-1], SPRING.y[:-1], rcond=None)[0]
 

@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from prose import Lesson as Prose
+from prose import Assignment as Prose
 
 from autograder.author.made_up import filled_in, hand_in, model_answers
 from autograder.author.starter import init
@@ -34,7 +34,7 @@ HUGE = SALES[SALES["area"] > project.HUGE]
 
 @pytest.fixture(scope="module")
 def tests():
-    return LessonTests(Course.open(ROOT).lesson(ASSIGNMENT))
+    return LessonTests(Course.open(ROOT).assignment(ASSIGNMENT))
 
 
 @pytest.fixture(scope="module")
@@ -191,7 +191,7 @@ def test_no_release_holds_a_sale_of_2010():
 def test_a_class_is_graded_on_its_own_samples(tests, tmp_path):
     init(tmp_path / "course")
     course = Course.open(tmp_path / "course")
-    lesson = course.lesson(ASSIGNMENT)
+    lesson = course.assignment(ASSIGNMENT)
     model, bank = model_answers(lesson), read_bank(lesson)
     numbers = {name: f"{name} = {value}" for name, value in findings(tests, "ada").items()}
     pipeline = next(a.source for a in bank.right if a.text.startswith("a scikit-learn pipeline"))

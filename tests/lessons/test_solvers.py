@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from prose import Lesson
+from prose import Assignment
 from scipy.optimize import minimize_scalar
 from scipy.stats import zscore
 
@@ -16,7 +16,7 @@ from linreg.explorers import solvers as explorer
 from linreg.figures import solvers as figures
 from linreg.figures.solvers_bowl import FIVE_DAY_START, five_day_bowl, pencil_bowl, remaining
 
-LESSON = Lesson("02-solvers")
+LESSON = Assignment("02-solvers")
 FACTOR = -2  # in every derivative of RSS
 
 

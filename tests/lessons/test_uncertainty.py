@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from prose import Lesson
+from prose import Assignment
 from scipy import optimize, stats
 from sklearn.linear_model import Ridge
 from sklearn.metrics import root_mean_squared_error
@@ -18,7 +18,7 @@ from linreg.explorers import uncertainty as explorer
 from linreg.figures import uncertainty as figures
 from linreg.figures import uncertainty_ridge as ridge_figures
 
-LESSON = Lesson("06-uncertainty")
+LESSON = Assignment("06-uncertainty")
 SAMPLE = figures.our_sample()
 SAMPLED = figures.sampled_weights()
 TOMORROW = np.array([1, -15, 1])

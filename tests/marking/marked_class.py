@@ -49,7 +49,7 @@ def marking_folder(built_folder, tmp_path_factory):
         task = "Prose.\n\n### Written answer 1\n\nWhy does `predict` need a column of ones?"
         source.cells[place(source, QUESTION) - 1] = new_markdown_cell(task)
     build(course, [tiny.ASSIGNMENT])
-    lesson = course.lesson(tiny.ASSIGNMENT)
+    lesson = course.assignment(tiny.ASSIGNMENT)
     notebooks = {student: solved(lesson, why_ones=text) for student, text in ANSWERS.items()}
     notebooks["blank"] = notebooks["doubted"] = lesson.released
     notebooks["scripts"] = scripted_notebook(lesson)

@@ -12,8 +12,8 @@ import pytest
 from marked_class import QUESTION, change, row_of
 
 import tiny
+from autograder.assignment import Assignment
 from autograder.errors import UserError
-from autograder.lesson import Lesson
 from autograder.marking.desk import alias
 from autograder.marking.flags import flagged_submission, settle
 from autograder.marking.giving import CHANGED, TAKEN, Given, change_line, give
@@ -29,7 +29,7 @@ def score_of(desk, student):
 
 @pytest.mark.parametrize("path", sorted(tiny.ROOT.glob("source/*/*.ipynb")), ids=lambda p: p.stem)
 def test_every_rubric_of_the_course_can_be_ticked(path):
-    lesson = Lesson(path)
+    lesson = Assignment(path)
     for exercise in written_exercises(lesson).values():
         rubric = read_rubric(lesson, exercise)
         assert 0 < len(rubric.lines) <= 9

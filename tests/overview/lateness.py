@@ -39,7 +39,7 @@ def scores(course, lesson):
     """As `grade` and `export` work them out and store them."""
     with writing(course) as gradebook:
         marks = {s.student: s.marks for s in standings(course, gradebook, lesson) if s.marks}
-        store_deadlines(course, gradebook, lesson.assignment, marks.values())
+        store_deadlines(course, gradebook, lesson.id, marks.values())
     return {student: each.score for student, each in marks.items()}
 
 

@@ -33,7 +33,7 @@ def test_it_agrees_with_nbgraders_own_export_but_for_the_flagged(graded_course):
     submitted(graded_course, right="2020-02-02 13:00")
     course = set_deadlines(graded_course)
     ours = exported(course)
-    scores(course, course.lesson(tiny.ASSIGNMENT))  # nbgrader reads the stored penalties
+    scores(course, course.assignment(tiny.ASSIGNMENT))  # nbgrader reads the stored penalties
     stock = exported(course, CsvExportPlugin)
     assert [ours["right"][column] for column in SCORES] == ["80.0", "16.0", "64.0"]
     assert [*ours["right"]] == [*stock["right"]]

@@ -28,7 +28,7 @@ DUE = f"c.Deadlines.time_zone = 'Europe/Berlin'\nc.Deadlines.due = {{'{tiny.ASSI
 def refreshed(course):
     """The students whose page was stale, and has now been written again."""
     course = Course.open(course.root)
-    lesson = course.lesson(tiny.ASSIGNMENT)
+    lesson = course.assignment(tiny.ASSIGNMENT)
     with reading(course) as gradebook:
         stale = stale_pages(course, lesson, standings(course, gradebook, lesson))
     for standing in stale:
@@ -51,7 +51,7 @@ def test_extra_credit_stands_beside_the_whole_loss(graded_course):
 
 def test_a_zero_given_by_hand_is_not_called_not_started(graded_course):
     assert "No points" not in feedback_of(graded_course, "blank")
-    for name in graded_course.lesson(tiny.ASSIGNMENT).graded_cells:
+    for name in graded_course.assignment(tiny.ASSIGNMENT).graded_cells:
         mark_by_hand(graded_course, "broken", name, 0)
         mark_by_hand(graded_course, "blank", name, 0)
     assert refreshed(graded_course) == ["blank", "broken"]

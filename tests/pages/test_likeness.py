@@ -38,7 +38,7 @@ H has a column of ones because the intercept has to be added to each prediction,
 
 @pytest.fixture(scope="module")
 def exercise():
-    return Course.open(tiny.ROOT).lesson("01-features").exercises["why_ones"]
+    return Course.open(tiny.ROOT).assignment("01-features").exercises["why_ones"]
 
 
 def sorted_out(exercise, answers):

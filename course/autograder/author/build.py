@@ -6,65 +6,65 @@ from pathlib import Path
 
 import nbformat
 
+from autograder.assignment import Assignment
 from autograder.author.release import release_notebook, student_files
 from autograder.author.standalone import standalone_notebook
 from autograder.course import Course
 from autograder.files import write_whole
-from autograder.lesson import Lesson
 from autograder.store.deadlines import store_deadlines
 from autograder.store.gradebook import writing
 from autograder.store.saving import register
 
 
-def build(course: Course, assignments: list[str]) -> list[Path]:
+def build(course: Course, assignment_ids: list[str]) -> list[Path]:
     """Replace these releases, or none if any fails. Returns their zips."""
     with writing(course) as gradebook:
         staging = course.root / ".build-release"
         shutil.rmtree(staging, ignore_errors=True)
         try:
-            lessons = [course.lesson(assignment) for assignment in assignments]
-            for lesson in lessons:
-                generate(course, lesson, staging)
-            register(course, gradebook, *lessons)
+            assignments = [course.assignment(assignment_id) for assignment_id in assignment_ids]
             for assignment in assignments:
-                store_deadlines(course, gradebook, assignment)
+                generate(course, assignment, staging)
+            register(course, gradebook, *assignments)
+            for assignment_id in assignment_ids:
+                store_deadlines(course, gradebook, assignment_id)
             course.release.mkdir(exist_ok=True)
             if not (ignored := course.release / ".gitignore").exists():
                 write_whole(
                     ignored, "# Made by `linreg-course build`\n/.gitignore\n/*-standalone.ipynb\n"
                 )
-            return [_publish(course, lesson, staging) for lesson in lessons]
+            return [_publish(course, assignment, staging) for assignment in assignments]
         finally:
             shutil.rmtree(staging, ignore_errors=True)
 
 
-def generate(course: Course, lesson: Lesson, folder: Path) -> None:
+def generate(course: Course, assignment: Assignment, folder: Path) -> None:
     """Write the release to `folder/ASSIGNMENT`, and a lesson's standalone notebook beside that."""
-    files = student_files(course, lesson)
+    files = student_files(course, assignment)
     for name, content in files.items():
-        write_whole(folder / lesson.assignment / name, content)
-    for source in lesson.notebooks:
+        write_whole(folder / assignment.id / name, content)
+    for source in assignment.notebooks:
         _write(
-            folder / lesson.assignment / source.path.name,
-            release := release_notebook(lesson, source),
+            folder / assignment.id / source.path.name,
+            release := release_notebook(assignment, source),
         )
-    if not lesson.plain:
-        _write(folder / lesson.standalone_name, standalone_notebook(release, files))
+    if not assignment.plain:
+        _write(folder / assignment.standalone_name, standalone_notebook(release, files))
 
 
 def _write(path: Path, notebook: nbformat.NotebookNode) -> None:
     write_whole(path, nbformat.writes(notebook) + "\n")
 
 
-def _publish(course: Course, lesson: Lesson, staging: Path) -> Path:
-    assignment = lesson.assignment
-    fresh, archive = staging / assignment, staging / f"{assignment}.zip"
+def _publish(course: Course, assignment: Assignment, staging: Path) -> Path:
+    assignment_id = assignment.id
+    fresh, archive = staging / assignment_id, staging / f"{assignment_id}.zip"
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as bundle:
         for file in sorted(fresh.rglob("*")):
             bundle.write(file, file.relative_to(staging))
-    if (old := course.release / assignment).exists():
-        old.rename(staging / f"{assignment}.old")
+    if (old := course.release / assignment_id).exists():
+        old.rename(staging / f"{assignment_id}.old")
     fresh.rename(old)
-    if not lesson.plain:
-        (staging / lesson.standalone_name).replace(course.release / lesson.standalone_name)
+    if not assignment.plain:
+        (staging / assignment.standalone_name).replace(course.release / assignment.standalone_name)
     return archive.replace(course.release / archive.name)

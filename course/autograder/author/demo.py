@@ -30,15 +30,15 @@ def demo(folder: Path) -> Iterator[str]:
         course = Course.open(folder)
     yield "Automatic points of a made-up class. Written answers wait for a person.\n"
     yield f"{'':<18}" + "".join(f"{student:>19}" for student in STUDENTS)
-    for graded in grade(course, course.assignments()):
-        most = graded.lesson.automatic_points
+    for graded in grade(course, course.assignment_ids()):
+        most = graded.assignment.automatic_points
         scores = {
             s.student: s.marks.score for s in graded.standings if s.marks and not s.marks.flagged
         }
         row = (f"{scores[s]:g} / {most:g}" if s in scores else "flagged" for s in STUDENTS)
-        yield f"{graded.lesson.assignment:<18}" + "".join(f"{cell:>19}" for cell in row)
-    reports = [write_report(course, assignment) for assignment in course.assignments()]
-    first = course.lesson(course.assignments()[0])
+        yield f"{graded.assignment.id:<18}" + "".join(f"{cell:>19}" for cell in row)
+    reports = [write_report(course, assignment_id) for assignment_id in course.assignment_ids()]
+    first = course.assignment(course.assignment_ids()[0])
     page = page_path(course, first, "demo-partly-right")
     yield f"\nEach student's feedback, such as {folder / page.relative_to(course.root)}"
     yield f"What the class misunderstood, such as {folder / reports[0].relative_to(course.root)}"
@@ -50,11 +50,13 @@ def _lay_out(folder: Path) -> Course:
     init(folder)
     (folder / MARKER).touch()
     course = Course.open(folder)
-    for assignment in course.assignments():
-        lesson = course.lesson(assignment)
-        bank, rng = read_bank(lesson), random.Random(assignment)
-        answers = {"demo-right": model_answers(lesson), "demo-untouched": {}}
-        answers |= {name: mixed_answers(lesson, bank, rng, skill) for name, skill in SKILLS.items()}
+    for assignment_id in course.assignment_ids():
+        assignment = course.assignment(assignment_id)
+        bank, rng = read_bank(assignment), random.Random(assignment_id)
+        answers = {"demo-right": model_answers(assignment), "demo-untouched": {}}
+        answers |= {
+            name: mixed_answers(assignment, bank, rng, skill) for name, skill in SKILLS.items()
+        }
         for student in STUDENTS:
-            hand_in(course, lesson, student, filled_in(lesson, answers[student]))
+            hand_in(course, assignment, student, filled_in(assignment, answers[student]))
     return course

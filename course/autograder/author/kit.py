@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 
 import linreg
+from autograder.assignment import Assignment
 from autograder.bank import read_bank
 from autograder.grade.judge.lesson_tests import LessonTests
-from autograder.lesson import Lesson
 from linreg.checks import manifest
 from linreg.checks.visible import VISIBLE
 
@@ -14,7 +14,7 @@ PACKAGES = ["jupyterlab>=4", *(f"{name}>={version}" for name, version in linreg.
 START_PAGE = Path(__file__).with_name("templates") / "start_page.md"
 
 
-def kit(lesson: Lesson, data: Path) -> dict[str, bytes]:
+def kit(assignment: Assignment, data: Path) -> dict[str, bytes]:
     """The files, by their path within the release folder."""
     helpers = Path(linreg.__file__).parent
     files = {
@@ -26,10 +26,10 @@ def kit(lesson: Lesson, data: Path) -> dict[str, bytes]:
     pip = "".join(f"{package}\n" for package in PACKAGES if not package.startswith("python"))
     texts = {
         f"linreg/checks/{manifest.FILE_NAME}": json.dumps(
-            {} if lesson.plain else _manifest(lesson), ensure_ascii=False
+            {} if assignment.plain else _manifest(assignment), ensure_ascii=False
         ),
         "README.md": START_PAGE.read_text("utf-8").format(
-            title=lesson.title, notebook=lesson.path.name
+            title=assignment.title, notebook=assignment.path.name
         ),
         "requirements.txt": pip,
         "environment.yml": f"name: linreg\nchannels:\n  - conda-forge\ndependencies:\n{conda}",
@@ -37,10 +37,10 @@ def kit(lesson: Lesson, data: Path) -> dict[str, bytes]:
     return files | {name: text.encode() for name, text in texts.items()}
 
 
-def _manifest(lesson: Lesson) -> dict[str, manifest.Entry]:
-    tests, bank = LessonTests(lesson), read_bank(lesson)
+def _manifest(assignment: Assignment) -> dict[str, manifest.Entry]:
+    tests, bank = LessonTests(assignment), read_bank(assignment)
     entries: dict[str, manifest.Entry] = {}
-    for name, exercise in lesson.exercises.items():
+    for name, exercise in assignment.exercises.items():
         # Symptoms on hidden inputs, and wrong answers to concept questions, stay secret.
         known = tests.symptoms(bank, exercise) if exercise.kind == "function" else []
         visible = [symptom for symptom in known if symptom["case"] == VISIBLE]

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from nbformat import NotebookNode, ValidationError
 from nbgrader.preprocessors import CheckCellMetadata, ComputeChecksums, LockCells
 
+from autograder.assignment import Assignment
 from autograder.author.kit import kit
 from autograder.author.solvable import current_data, require_solvable
 from autograder.course import Course
 from autograder.errors import UserError
-from autograder.lesson import Lesson
 from autograder.source_notebook import MARKER, SourceNotebook
 from autograder.store.folders import files_beside
 
@@ -17,11 +17,11 @@ PYTHON_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "pyt
 SHORTEST = 24  # characters, not counting spaces: shorter lines recur by chance
 
 
-def release_notebook(lesson: Lesson, source: SourceNotebook) -> NotebookNode:
+def release_notebook(assignment: Assignment, source: SourceNotebook) -> NotebookNode:
     notebook = source.without_secrets(source.with_autotests)
     try:
         for step in (LockCells, ComputeChecksums, CheckCellMetadata):
-            notebook, _ = step(config=lesson.config).preprocess(notebook, {})
+            notebook, _ = step(config=assignment.config).preprocess(notebook, {})
     except ValidationError as error:
         raise UserError(f"{source.path}: {error.message}") from error
     # What one machine's kernel recorded would make the release differ from machine to machine.
@@ -30,20 +30,20 @@ def release_notebook(lesson: Lesson, source: SourceNotebook) -> NotebookNode:
     return notebook
 
 
-def student_files(course: Course, lesson: Lesson) -> dict[str, bytes]:
+def student_files(course: Course, assignment: Assignment) -> dict[str, bytes]:
     """The files that go beside the notebook, provided that it can be solved and nothing leaks."""
-    files = files_beside(course, lesson)
+    files = files_beside(course, assignment)
     notebooks = {
         source.path.name: "\n".join(cell.source for cell in source.released.cells)
-        for source in lesson.notebooks
+        for source in assignment.notebooks
     }
     with current_data():
-        require_solvable(course, lesson)
-        if lesson.uses_kit:
-            files |= kit(lesson, course.root / "data")
+        require_solvable(course, assignment)
+        if assignment.uses_kit:
+            files |= kit(assignment, course.root / "data")
     texts = {name: content.decode(errors="replace") for name, content in files.items()}
-    if found := list(leaks(lesson, texts | notebooks)):
-        raise UserError(f"The release of {lesson.assignment} would leak: {'; '.join(found)}.")
+    if found := list(leaks(assignment, texts | notebooks)):
+        raise UserError(f"The release of {assignment.id} would leak: {'; '.join(found)}.")
     return files
 
 
@@ -51,12 +51,12 @@ def _squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def leaks(lesson: Lesson, files: Mapping[str, str]) -> Iterator[str]:
+def leaks(assignment: Assignment, files: Mapping[str, str]) -> Iterator[str]:
     """A sentence for each marker, solution line or rubric line in `files`, which are by name."""
     secrets = {}
     # A plain assignment's own tests and examples often share lines with its solutions.
-    for exercise in () if lesson.plain else lesson.exercises.values():
-        given = _squeezed(exercise.stub + lesson.supplied)
+    for exercise in () if assignment.plain else assignment.exercises.values():
+        given = _squeezed(exercise.stub + assignment.supplied)
         for line in exercise.solution.split("\n"):
             secret = _squeezed(line.strip().removeprefix("return "))
             if len(secret) >= SHORTEST and secret not in given and "import " not in line:

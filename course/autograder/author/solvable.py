@@ -15,6 +15,7 @@ from typing import Any
 import matplotlib
 
 import linreg
+from autograder.assignment import Assignment
 from autograder.author.made_up import filled_in, model_answers
 from autograder.course import Course
 from autograder.dropping import statements
@@ -24,8 +25,7 @@ from autograder.grade.judge.lesson_tests import LessonTests, variable
 from autograder.grade.plain.grading import PlainGrader
 from autograder.grade.repair.code import analyse
 from autograder.grade.run.launchers import Unconfined
-from autograder.lesson import Lesson
-from linreg.checks import standing
+from linreg.checks import latest
 from linreg.checks.notices import Status
 
 READS_NO_DATA = ("linreg.checks", "linreg.plots")
@@ -55,12 +55,12 @@ def _forget_helpers() -> dict[str, ModuleType]:
     return {name: sys.modules.pop(name) for name in names}
 
 
-def missing_names(lesson: Lesson) -> Iterator[str]:
+def missing_names(assignment: Assignment) -> Iterator[str]:
     """A sentence for each name that a solution or a test uses, and that nothing gives it."""
-    setup = analyse(lesson.test_setup)
-    known = setup.binds.union(vars(builtins), lesson.exercises)
-    users = {"A supplied function": lesson.supplied}
-    for exercise in lesson.coded:
+    setup = analyse(assignment.test_setup)
+    known = setup.binds.union(vars(builtins), assignment.exercises)
+    users = {"A supplied function": assignment.supplied}
+    for exercise in assignment.coded:
         known |= analyse(exercise.solution).binds
         users[f"The model solution of {exercise.name}"] = exercise.solution
         users |= {f"The test {test.id}": test.source for test in exercise.tests}
@@ -73,42 +73,46 @@ def missing_names(lesson: Lesson) -> Iterator[str]:
             )
 
 
-def require_solvable(course: Course, lesson: Lesson) -> None:
+def require_solvable(course: Course, assignment: Assignment) -> None:
     """Refuse an assignment in which a model solution loses points."""
-    if faults := _plain_faults(course, lesson) if lesson.plain else _lesson_faults(lesson):
-        raise UserError("\n".join([f"{lesson.assignment} cannot be solved as it stands.", *faults]))
+    if (
+        faults := _plain_faults(course, assignment)
+        if assignment.plain
+        else _lesson_faults(assignment)
+    ):
+        raise UserError("\n".join([f"{assignment.id} cannot be solved as it stands.", *faults]))
 
 
-def _plain_faults(course: Course, lesson: Lesson) -> list[str]:
+def _plain_faults(course: Course, assignment: Assignment) -> list[str]:
     # The code is the instructor's own, and releases can be built where nothing can be confined.
-    failures = PlainGrader(course, lesson).model_failures(Unconfined(course.root))
+    failures = PlainGrader(course, assignment).model_failures(Unconfined(course.root))
     return [f"Its own solution fails {test}: {cause}" for test, cause in failures.items()]
 
 
-def _lesson_faults(lesson: Lesson) -> list[str]:
+def _lesson_faults(assignment: Assignment) -> list[str]:
     try:
-        tests = LessonTests(lesson)
-        model = {e.name: tests.answer(e, e.solution) for e in lesson.coded}
+        tests = LessonTests(assignment)
+        model = {e.name: tests.answer(e, e.solution) for e in assignment.coded}
         faults = [
             f"The model solution of {exercise.name} fails {failure.case!r}: {failure}"
-            for exercise in lesson.coded
+            for exercise in assignment.coded
             if (failure := tests.first_failure(exercise, model[exercise.name]))
         ]
     except UserError as error:
         faults = [str(error)]
-    return faults and ([*missing_names(lesson)] or faults)
+    return faults and ([*missing_names(assignment)] or faults)
 
 
-def stalled_cells(lesson: Lesson, files: Mapping[str, bytes]) -> Iterator[str]:
+def stalled_cells(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[str]:
     """A sentence for each cell of the solved release that crashes, or that is left waiting."""
     from matplotlib import pyplot
 
     namespace: dict[str, Any] = {"__name__": "__main__", "display": print}
-    standing.checked.clear()
+    latest.checked.clear()
     with tempfile.TemporaryDirectory() as folder:
         for name, content in files.items():
             write_whole(Path(folder, name), content)
-        for cell in filled_in(lesson, model_answers(lesson)).cells:
+        for cell in filled_in(assignment, model_answers(assignment)).cells:
             if cell.cell_type == "code" and (fault := _run(cell.source, namespace, folder)):
                 start = cell.source.strip().partition("\n")[0]
                 yield f"With the model solutions, the cell that begins {start!r} {fault}"

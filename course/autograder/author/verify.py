@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from autograder.assignment import Assignment
 from autograder.author.mutants import mutants
 from autograder.author.release import student_files
 from autograder.author.solvable import current_data, missing_names, stalled_cells
@@ -13,7 +14,6 @@ from autograder.errors import UserError
 from autograder.exercises import Exercise
 from autograder.grade.judge.lesson_tests import LessonTests, variable
 from autograder.hidden import SEED_VARIABLE
-from autograder.lesson import Lesson
 from linreg.checks.causes.reasoning import likely_cause
 from linreg.checks.diagnosis import diagnose
 from linreg.checks.visible import VISIBLE
@@ -21,7 +21,7 @@ from linreg.checks.visible import VISIBLE
 
 @dataclass
 class Proof:
-    assignment: str
+    assignment_id: str
     counts: Counter[str] = field(default_factory=Counter)
     faults: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
@@ -29,7 +29,7 @@ class Proof:
     def __str__(self) -> str:
         n = self.counts
         lines = [
-            f"{self.assignment}: {'FAILED' if self.faults else 'ok'}",
+            f"{self.assignment_id}: {'FAILED' if self.faults else 'ok'}",
             f"  right answers with every point: {n['accepted']} of {n['right']}",
             f"  wrong answers caught: {n['caught']} of {n['wrong']}",
             f"  wrong functions that the visible check names: {n['named']} by their own message "
@@ -46,23 +46,23 @@ class Proof:
         return "\n".join(lines + [f"  FAULT: {fault}" for fault in self.faults])
 
 
-def verify(course: Course, assignment: str, seeds: int = 3, mutate: bool = False) -> Proof:
-    lesson, proof = course.lesson(assignment), Proof(assignment)
-    bank = read_bank(lesson)
-    proof.remarks += _dropped(lesson, bank)
+def verify(course: Course, assignment_id: str, seeds: int = 3, mutate: bool = False) -> Proof:
+    assignment, proof = course.assignment(assignment_id), Proof(assignment_id)
+    bank = read_bank(assignment)
+    proof.remarks += _dropped(assignment, bank)
     with current_data():
         try:
-            files = student_files(course, lesson)
-            proof.faults += () if lesson.plain else stalled_cells(lesson, files)
+            files = student_files(course, assignment)
+            proof.faults += () if assignment.plain else stalled_cells(assignment, files)
         except UserError as refusal:
             proof.faults.append(str(refusal))
-        if lesson.plain:
+        if assignment.plain:
             proof.remarks.append("this is a plain assignment: only its own solutions were tried.")
             return proof
-        if proof.faults and any(missing_names(lesson)):
+        if proof.faults and any(missing_names(assignment)):
             return proof  # every answer would fail for that one cause
-        tests = LessonTests(lesson)
-        for exercise in lesson.coded:
+        tests = LessonTests(assignment)
+        for exercise in assignment.coded:
             _blank_earns_nothing(tests, exercise, proof)
             _verdicts_hold(tests, bank, exercise, seeds, proof)
             if exercise.kind == "function":
@@ -72,11 +72,12 @@ def verify(course: Course, assignment: str, seeds: int = 3, mutate: bool = False
     return proof
 
 
-def _dropped(lesson: Lesson, bank: Bank) -> Iterator[str]:
-    for name in lesson.notebooks[0].dropped:
+def _dropped(assignment: Assignment, bank: Bank) -> Iterator[str]:
+    for name in assignment.notebooks[0].dropped:
         yield f"there is no exercise {name}: the release leaves out the code that waits for it."
     for name in sorted(bank.dropped):
-        yield f"there is no exercise {name}: its entries in {lesson.bank_path.name} are ignored."
+        file = assignment.bank_path.name
+        yield f"there is no exercise {name}: its entries in {file} are ignored."
 
 
 def _blank_earns_nothing(tests: LessonTests, exercise: Exercise, proof: Proof) -> None:

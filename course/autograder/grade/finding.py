@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from autograder.assignment import Assignment
 from autograder.errors import NeedsPerson
 from autograder.grade.repair.course_text import CourseText
 from autograder.grade.repair.reading import Cell, read_cells
 from autograder.grade.repair.rebuild import Rebuilder, Submission
-from autograder.lesson import Lesson
 from autograder.source_notebook import MARKER
 from autograder.store.folders import OTHER_WORK, file_content, work_files
 
@@ -31,11 +31,11 @@ def submitted_files(folder: Path) -> tuple[list[Path], list[Path]]:
     return paths, others
 
 
-def may_hold_work(file: Path, lesson: Lesson) -> bool:
+def may_hold_work(file: Path, assignment: Assignment) -> bool:
     """Whether it is a document, a script or an archive, or a notebook or code by another name."""
-    if (lesson.path.parent / file.name).is_file():
+    if (assignment.path.parent / file.name).is_file():
         return False
-    signs = ['"cell_type"', *(f"def {e.name.rpartition('/')[2]}(" for e in lesson.coded)]
+    signs = ['"cell_type"', *(f"def {e.name.rpartition('/')[2]}(" for e in assignment.coded)]
     text = file_content(file).replace(b"\0", b"").decode(errors="replace")  # UTF-16 too
     return file.name.lower().endswith(OTHER_WORK) or any(sign in text for sign in signs)
 
@@ -49,7 +49,7 @@ def doubts_of_origin(cells: list[Cell]) -> list[str]:
 def find_submission(folder: Path, rebuilder: Rebuilder, course_text: CourseText) -> Found:
     """The notebook with the expected name, unless it is untouched and one other has work in it."""
     paths, others = submitted_files(folder)
-    expected = folder / rebuilder.lesson.path.name
+    expected = folder / rebuilder.assignment.path.name
     candidates: dict[Path, Submission] = {}
     never_had: dict[Path, list[str]] = {}
     unreadable, foreign = [], []
@@ -75,10 +75,12 @@ def find_submission(folder: Path, rebuilder: Rebuilder, course_text: CourseText)
         raise NeedsPerson(f"{names} hold different work: name the one that counts {expected.name}")
     if not worked and (unreadable or not candidates):
         raise NeedsPerson("; ".join(unreadable or foreign))
-    if not worked and (elsewhere := [f.name for f in others if may_hold_work(f, rebuilder.lesson)]):
+    if not worked and (
+        elsewhere := [f.name for f in others if may_hold_work(f, rebuilder.assignment)]
+    ):
         raise NeedsPerson(f"the notebook is untouched, but the work may be in {elsewhere[0]}")
     path, submission = next(iter((worked or candidates).items()))
-    if path not in (expected, folder / rebuilder.lesson.standalone_name):
+    if path not in (expected, folder / rebuilder.assignment.standalone_name):
         submission.notes.insert(0, f"{path.relative_to(folder)} was graded as {expected.name}.")
     if unused := [str(other.relative_to(folder)) for other in paths if other != path]:
         submission.notes.append(f"Other notebooks were not graded: {', '.join(unused)}.")

@@ -10,10 +10,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from autograder.assignment import Assignment
 from autograder.exercises import Exercise
 from autograder.grade.judge.verdicts import Verdict
 from autograder.grade.repair.rebuild import Submission
-from autograder.lesson import Lesson
 from autograder.pages.allowance import Allowance
 from autograder.pages.markup import SECONDS, safe_html
 from autograder.source_notebook import SourceNotebook, grade_id
@@ -44,22 +44,22 @@ def notebook_text(source: SourceNotebook, cells: list[NotebookCell], record: Rec
     metadata = {
         "kernelspec": source.whole.metadata.get("kernelspec", {}),
         # A second copy of what the marks are for, in case the record is lost.
-        DIGESTS: {"work": record.work, "answers": record.answers},
+        DIGESTS: {"work": record.work_digest, "answers": record.answer_digests},
     }
     return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4})
 
 
 def lesson_cells(
-    lesson: Lesson, submission: Submission | None, verdicts: Mapping[str, Verdict]
+    assignment: Assignment, submission: Submission | None, verdicts: Mapping[str, Verdict]
 ) -> list[NotebookCell]:
     cells, allowance = [], Allowance(SECONDS)
-    source = lesson.notebook.cells
+    source = assignment.notebook.cells
     # What a person must mark comes first.
-    for exercise in (e for e in lesson.exercises.values() if e.kind == "written"):
+    for exercise in (e for e in assignment.exercises.values() if e.kind == "written"):
         cells += _answer(exercise, source[exercise.position].metadata, submission, allowance)
     added = _added_cells(submission, allowance) if submission else {}
-    coded = {exercise.position: exercise for exercise in lesson.coded}
-    tests = {test.id for exercise in lesson.coded for test in exercise.tests}
+    coded = {exercise.position: exercise for exercise in assignment.coded}
+    tests = {test.id for exercise in assignment.coded for test in exercise.tests}
     cells += added.get(-1, [])
     for position, cell in enumerate(source):
         if position in coded:

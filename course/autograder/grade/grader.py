@@ -4,6 +4,7 @@ come through `Grader.grade`."""
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.errors import GraderFault, NeedsPerson
 from autograder.files import digest
@@ -13,10 +14,9 @@ from autograder.grade.plain.grading import PlainGrader
 from autograder.grade.run.launchers import Confined, Launcher, Unconfined
 from autograder.grade.run.probe import probe
 from autograder.hidden import Submitter, current_submitter
-from autograder.lesson import Lesson
 from autograder.pages.allowance import Allowance, OutOfTime
 from autograder.settings import Grading
-from autograder.store.folders import fingerprint, stamp, submitted_at, work_digest
+from autograder.store.folders import listing_digest, submission_digest, submitted_at, work_digest
 from autograder.store.marks import Person
 from autograder.store.records import Record
 from autograder.store.standing import tests_digest
@@ -41,12 +41,14 @@ class Grader:
         self._launcher = self._launch()
         self._prepared: dict[Path, tuple[AssignmentGrader[Any], str]] = {}
 
-    def grade(self, lesson: Lesson, person: Person) -> tuple[Record, dict[str, str]]:
+    def grade(self, assignment: Assignment, person: Person) -> tuple[Record, dict[str, str]]:
         """The student's record, and the text of each graded notebook by its name."""
-        grader, tests = self._prepare(lesson)
-        folder = self._course.submitted(person.id, lesson.assignment)
-        stamped, content = stamp(folder), work_digest(folder)
-        record = Record(person.id, stamped, fingerprint(folder, content), tests, work=content)
+        grader, tests = self._prepare(assignment)
+        folder = self._course.submitted(person.id, assignment.id)
+        stamped, content = listing_digest(folder), work_digest(folder)
+        record = Record(
+            person.id, stamped, submission_digest(folder, content), tests, work_digest=content
+        )
         work, submitter = None, Submitter(person.identifiers)
         outside_grading = current_submitter.set(submitter)
         try:
@@ -57,24 +59,24 @@ class Grader:
             launcher = self._healthy_launcher()
             with Allowance(self._settings.seconds_per_notebook).spending():
                 grader.score(launcher, work, record)
-            _leave_open(record, lesson)
+            _leave_open(record, assignment)
         except NeedsPerson as cause:
             record.problem = str(cause)
         except OutOfTime:
             record.problem = "its cells take far longer to read than ordinary text and code do"
         except Exception as fault:
             record.problem = f"the grader failed, through no fault of the student's: {fault!r}"
-            record.tests = ""  # so that the next run tries again
+            record.tests_digest = ""  # so that the next run tries again
         finally:
             current_submitter.reset(outside_grading)
         record.doubts = [*dict.fromkeys(submitter.doubts + record.doubts)]
         record.notes = [*dict.fromkeys(record.notes)]
         if record.problem:
-            record.scores = dict.fromkeys(lesson.graded_cells)
-            record.answers = dict.fromkeys(lesson.graded_cells, record.work)
+            record.scores = dict.fromkeys(assignment.graded_cells)
+            record.answer_digests = dict.fromkeys(assignment.graded_cells, record.work_digest)
         cells = grader.cells(work)
-        notebooks = {n.name: notebook_text(n, cells[n.name], record) for n in lesson.notebooks}
-        record.notebook = digest(*notebooks.values())
+        notebooks = {n.name: notebook_text(n, cells[n.name], record) for n in assignment.notebooks}
+        record.graded_digest = digest(*notebooks.values())
         return record, notebooks
 
     def close(self) -> None:
@@ -91,25 +93,25 @@ class Grader:
             self._launcher = self._launch()
         return self._launcher
 
-    def _prepare(self, lesson: Lesson) -> tuple[AssignmentGrader[Any], str]:
+    def _prepare(self, assignment: Assignment) -> tuple[AssignmentGrader[Any], str]:
         """The assignment's grader, and the digest of its tests."""
-        if lesson.path not in self._prepared:
-            grader = (PlainGrader if lesson.plain else LessonGrader)(self._course, lesson)
-            probe(self._healthy_launcher(), self._settings, secret=lesson.path)
+        if assignment.path not in self._prepared:
+            grader = (PlainGrader if assignment.plain else LessonGrader)(self._course, assignment)
+            probe(self._healthy_launcher(), self._settings, secret=assignment.path)
             # Tests that the model solutions fail here would be failed by every student.
             for test, cause in grader.model_failures(self._launcher).items():
                 raise GraderFault(
-                    f"{lesson.assignment} was not graded, because its own solution fails "
+                    f"{assignment.id} was not graded, because its own solution fails "
                     f"{test}: {cause}"
                 )
-            self._prepared[lesson.path] = grader, tests_digest(self._course, lesson)
-        return self._prepared[lesson.path]
+            self._prepared[assignment.path] = grader, tests_digest(self._course, assignment)
+        return self._prepared[assignment.path]
 
 
-def _leave_open(record: Record, lesson: Lesson) -> None:
+def _leave_open(record: Record, assignment: Assignment) -> None:
     """Nobody loses points for an exercise that they were never given."""
     for name in record.never_had:
-        exercise = lesson.exercises[name]
+        exercise = assignment.exercises[name]
         record.scores |= dict.fromkeys(exercise.graded_cells, None if exercise.points else 0)
         if not exercise.points:
             continue

@@ -14,15 +14,15 @@ MOST_NOTES = 12
 
 
 def summary(course: Course, graded: Graded) -> str:
-    lesson, now = graded.lesson, len(graded.graded_now)
+    assignment, now = graded.assignment, len(graded.graded_now)
     present = [s for s in graded.standings if s.state is not State.MISSING]
     lines = [
-        f"{lesson.assignment}: {now:,} graded, {len(present) - now:,} unchanged, "
+        f"{assignment.id}: {now:,} graded, {len(present) - now:,} unchanged, "
         f"{counted(graded.pages_written, 'feedback page')} written"
     ]
     if scores := [s.marks.score for s in present if s.marks and s.state is not State.FLAGGED]:
         lines.append(
-            f"Marks out of {lesson.points:g}: lowest {min(scores):g}, "
+            f"Marks out of {assignment.points:g}: lowest {min(scores):g}, "
             f"median {statistics.median(scores):g}, highest {max(scores):g}"
         )
     notes = defaultdict(list)
@@ -44,9 +44,9 @@ def summary(course: Course, graded: Graded) -> str:
         flagged[standing.cause].append(standing.student)
     lines += [f"NEEDS A PERSON: {some_of(names)}: {cause}" for cause, names in flagged.items()]
     if waiting := sum(s.state is State.WAITING for s in present):
-        mark = f"`linreg-course mark {lesson.assignment}`"
+        mark = f"`linreg-course mark {assignment.id}`"
         lines.append(f"{waiting:,} to mark by hand: run {mark}, then `grade` again")
-    lines.append(f"Feedback: {os.path.relpath(course.feedback('STUDENT', lesson.assignment))}")
+    lines.append(f"Feedback: {os.path.relpath(course.feedback('STUDENT', assignment.id))}")
     return indented(lines[0], lines[1:])
 
 

@@ -12,10 +12,10 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.errors import GraderFault
 from autograder.grade.run.launchers import fork_server
-from autograder.lesson import Lesson
 from autograder.pages.feedback import write_feedback
 from autograder.settings import Grading
 from autograder.store.folders import write_graded
@@ -30,11 +30,11 @@ Result = TypeVar("Result")
 JOBS_PER_WORKER = 4  # with fewer, starting another worker takes longer than it saves
 
 _course: Course
-_lessons: dict[str, Lesson]
+_assignments: dict[str, Assignment]
 
 
 class Workers:
-    def __init__(self, course: Course, lessons: list[Lesson], jobs: int) -> None:
+    def __init__(self, course: Course, assignments: list[Assignment], jobs: int) -> None:
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         settings = Grading(config=course.config)
         self._size = settings.workers or max(1, min(cores, jobs // JOBS_PER_WORKER))
@@ -42,7 +42,7 @@ class Workers:
         method = "fork" if self._forks else "spawn"
         self._others = set(multiprocessing.active_children())
         self._pool = futures.ProcessPoolExecutor(
-            self._size, multiprocessing.get_context(method), _start, (course.config, lessons)
+            self._size, multiprocessing.get_context(method), _start, (course.config, assignments)
         )
 
     def __enter__(self) -> "Workers":
@@ -77,9 +77,12 @@ class Workers:
             raise GraderFault("a worker was killed. Run the same command to finish.") from error
 
 
-def _start(config: Any, lessons: list[Lesson]) -> None:
-    global _course, _lessons
-    _course, _lessons = Course(config), {lesson.assignment: lesson for lesson in lessons}
+def _start(config: Any, assignments: list[Assignment]) -> None:
+    global _course, _assignments
+    _course, _assignments = (
+        Course(config),
+        {assignment.id: assignment for assignment in assignments},
+    )
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     threading.Thread(target=_follow_parent, daemon=True).start()
 
@@ -98,11 +101,11 @@ def _grader() -> "Grader":
     return Grader(_course)
 
 
-def grade_job(assignment: str, person: Person) -> Record:
-    record, notebooks = _grader().grade(_lessons[assignment], person)
-    write_graded(_course, assignment, person.id, notebooks)
+def grade_job(assignment_id: str, person: Person) -> Record:
+    record, notebooks = _grader().grade(_assignments[assignment_id], person)
+    write_graded(_course, assignment_id, person.id, notebooks)
     return record
 
 
-def feedback_job(assignment: str, standing: Standing) -> None:
-    write_feedback(_course, _lessons[assignment], standing)
+def feedback_job(assignment_id: str, standing: Standing) -> None:
+    write_feedback(_course, _assignments[assignment_id], standing)

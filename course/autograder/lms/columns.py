@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from autograder.assignment import Assignment
 from autograder.errors import UserError
-from autograder.lesson import Lesson
 from autograder.lms.sheets import GRADE, KNOWN, MAXIMUM, REQUIRED, Sheet
 from autograder.lms.table import heading
 
@@ -36,7 +36,7 @@ class Column:
     maximum: str = ""  # if the header states one
 
 
-def choose_column(sheet: Sheet, lesson: Lesson, wanted: str | None) -> Column:
+def choose_column(sheet: Sheet, assignment: Assignment, wanted: str | None) -> Column:
     columns = _mark_columns(sheet)
     if wanted:
         text = heading(wanted)
@@ -46,12 +46,12 @@ def choose_column(sheet: Sheet, lesson: Lesson, wanted: str | None) -> Column:
         part = re.compile(rf"{start}{re.escape(text)}(?!\d)")
         found = found or [c for c in columns if part.search(heading(c.header))]
     else:
-        found = [column for column in columns if _names(column.title, lesson)]
-        if len(found) == 1 and _names_something_else(found[0].title, lesson):
+        found = [column for column in columns if _names(column.title, assignment)]
+        if len(found) == 1 and _names_something_else(found[0].title, assignment):
             found = []
         if sheet.is_worksheet or [heading(c.header) in GRADE for c in columns] == [True]:
             found = columns
-    name, subject = sheet.table.name, repr(wanted) if wanted else lesson.assignment
+    name, subject = sheet.table.name, repr(wanted) if wanted else assignment.id
     if not columns:
         raise UserError(f"{name} has no column for marks: export it again with the assignment's.")
     if len(found) != 1:
@@ -84,14 +84,14 @@ def _spaced(text: str) -> str:
     return re.sub(r"[\W_]+", " ", f" {text.casefold()} ")
 
 
-def _names(title: str, lesson: Lesson) -> bool:
+def _names(title: str, assignment: Assignment) -> bool:
     """Whether the title holds the assignment's name or its notebook's heading, less the number."""
-    names = (re.sub(r"^\d+\W+", "", name) for name in (lesson.assignment, lesson.title))
+    names = (re.sub(r"^\d+\W+", "", name) for name in (assignment.id, assignment.title))
     return any(_spaced(name) in _spaced(title) for name in names)
 
 
-def _names_something_else(title: str, lesson: Lesson) -> bool:
-    known = _spaced(f"{lesson.assignment} {lesson.title} {PLAIN_WORDS}").split()
+def _names_something_else(title: str, assignment: Assignment) -> bool:
+    known = _spaced(f"{assignment.id} {assignment.title} {PLAIN_WORDS}").split()
     return any(word not in known for word in re.findall(r"[^\W\d_]+", COURSE_CODE.sub("", title)))
 
 

@@ -36,11 +36,11 @@ def is_zip(name: str) -> bool:
 
 
 def read_download(
-    entries: list[Entry], assignment: str, assignments: list[str], students: set[str]
+    entries: list[Entry], assignment_id: str, assignment_ids: list[str], students: set[str]
 ) -> Download:
     """`students` are the IDs that the course or the roster has, in lower case."""
     files = [entry for entry in entries if not is_system_file(entry.parts)]
-    system, depth, items, labels = _recognise(files, assignment, assignments, students)
+    system, depth, items, labels = _recognise(files, assignment_id, assignment_ids, students)
     if not labels:
         raise Refused(
             "its files are not named as by Canvas, Moodle, Blackboard or Brightspace, "
@@ -61,13 +61,13 @@ def read_download(
             raise Refused(f"{own[0].item!r} and {other.item!r} give one ID to two people")
         if system == PLAIN and len(own) > 1:
             raise Refused(f"the folders {own[0].item!r} and {own[1].item!r} name one student")
-        attempts[student] = [_attempt(x, items, depth, assignment) for x in _by_attempt(own)]
+        attempts[student] = [_attempt(x, items, depth, assignment_id) for x in _by_attempt(own)]
     claimed = {id(entry) for label in labels for entry in items[label.item]}
     return Download(system, people, attempts, [e for e in entries if id(e) not in claimed])
 
 
 def _recognise(
-    files: list[Entry], assignment: str, assignments: list[str], students: set[str]
+    files: list[Entry], assignment_id: str, assignment_ids: list[str], students: set[str]
 ) -> tuple[str, int, Items, list[Label]]:
     """The system, how many folders are wrapped around its items, those items, and their labels.
 
@@ -80,7 +80,7 @@ def _recognise(
             items[entry.parts[depth]].append(entry)
         visible = {name: held for name, held in items.items() if not is_hidden_folder(name)}
         folders = [name for name, held in visible.items() if len(held[0].parts) > depth + 1]
-        readings = {system: [*read(visible, assignment)] for system, read in LAYOUTS.items()}
+        readings = {system: [*read(visible, assignment_id)] for system, read in LAYOUTS.items()}
         system, labels = max(readings.items(), key=lambda reading: len(reading[1]))
         # A few names may fit a system by chance, so other folders must not outnumber them.
         if labels and len(labels) >= len(set(folders) - {label.item for label in labels}):
@@ -90,12 +90,12 @@ def _recognise(
             break
         files = [entry for entry in visible[folders[0]] if len(entry.parts) > depth + 1]
     # No system's names were found, so each folder is a student's.
-    depth = _depth_of_class(levels, assignments, students)
+    depth = _depth_of_class(levels, assignment_ids, students)
     visible, folders = levels[depth]
     # If none of several folders holds work, they are not students' folders.
     if len(folders) > 1 and not any(_has_work(visible[name]) for name in folders):
         folders = []
-    folders = [name for name in folders if name not in assignments]
+    folders = [name for name in folders if name not in assignment_ids]
     return (
         PLAIN,
         depth,
@@ -105,7 +105,7 @@ def _recognise(
 
 
 def _depth_of_class(
-    levels: list[tuple[Items, list[str]]], assignments: list[str], students: set[str]
+    levels: list[tuple[Items, list[str]]], assignment_ids: list[str], students: set[str]
 ) -> int:
     """That of the most known students.
 
@@ -118,7 +118,7 @@ def _depth_of_class(
     visible, folders = levels[-1]
     worked = [name for name in folders if _has_work(visible[name])]
     loose = any(is_notebook(name) for above, _ in levels for name in above)
-    return 0 if len(worked) < 2 or loose or set(worked) & set(assignments) else len(levels) - 1
+    return 0 if len(worked) < 2 or loose or set(worked) & set(assignment_ids) else len(levels) - 1
 
 
 def _has_work(entries: list[Entry]) -> bool:
@@ -137,14 +137,14 @@ def _by_attempt(labels: list[Label]) -> list[list[Label]]:
     return [attempts[key] for key in sorted(attempts, key=orders.__getitem__)]
 
 
-def _attempt(labels: list[Label], items: Items, depth: int, assignment: str) -> Attempt:
+def _attempt(labels: list[Label], items: Items, depth: int, assignment_id: str) -> Attempt:
     # Files of several attempts are kept apart, or the one with the usual name would win.
     apart = len({label.attempt for label in labels}) > 1
     files = []
     for label in labels:
         for entry in items[label.item]:
             path = (*filter(None, [label.file]), *entry.parts[depth + 1 :]) or (label.item,)
-            if len(path) > 1 and path[0] == assignment and not label.return_to:
+            if len(path) > 1 and path[0] == assignment_id and not label.return_to:
                 path = path[1:]  # nbgrader's own STUDENT/ASSIGNMENT/
             files.append(((label.attempt, *path) if apart else path, entry))
     last = max(labels, key=lambda label: label.order)

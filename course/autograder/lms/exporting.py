@@ -27,7 +27,7 @@ from autograder.terminal import counted, indented, some_of
 
 def export(
     course: Course,
-    assignment: str,
+    assignment_id: str,
     into: Path | None = None,
     output: Path | None = None,
     column: str | None = None,
@@ -36,62 +36,66 @@ def export(
     """Returns the summary."""
     if column and not into:
         raise UserError("--column names a column of the sheet that --into gives: add --into.")
-    sheet = Sheet(into, assignment) if into else None
-    output = output or course.root / f"{assignment}-{'upload' if into else 'marks'}.csv"
+    sheet = Sheet(into, assignment_id) if into else None
+    output = output or course.root / f"{assignment_id}-{'upload' if into else 'marks'}.csv"
     pack = output.parent / f"{output.stem}-feedback.zip"
     for path in (output, pack):
         require_free(course, path, [into] if into else [])
-    lesson, place, lines = course.lesson(assignment), os.path.relpath(output), []
+    assignment, place, lines = course.assignment(assignment_id), os.path.relpath(output), []
     with writing(course) as gradebook:
         people, aliases = gradebook.people(), read_aliases(course)
         rows = {}
         if sheet and sheet.is_worksheet:  # It may be newer than the one that was imported.
-            submitters = [people[s] for s in course.submitters(assignment) if s in people]
+            submitters = [people[s] for s in course.submitters(assignment_id) if s in people]
             rows = match(sheet, submitters, aliases).rows
-            lines += take_extensions(course, gradebook, assignment, rows)
-        schedule = read_schedule(course, gradebook, assignment)
+            lines += take_extensions(course, gradebook, assignment_id, rows)
+        schedule = read_schedule(course, gradebook, assignment_id)
         found = [
-            flag_outdated(course, assignment, schedule, standing, rows.get(standing.student))
-            for standing in standings(course, gradebook, lesson)
+            flag_outdated(course, assignment_id, schedule, standing, rows.get(standing.student))
+            for standing in standings(course, gradebook, assignment)
         ]
         if not _in_state(found, *set(State) - {State.MISSING}):
-            raise UserError(f"Nobody has submitted {assignment}: run `linreg-course import` first.")
-        _require_marks(assignment, found, allow_ungraded)
-        store_deadlines(course, gradebook, assignment, (s.marks for s in found if s.marks))
+            raise UserError(
+                f"Nobody has submitted {assignment_id}: run `linreg-course import` first."
+            )
+        _require_marks(assignment_id, found, allow_ungraded)
+        store_deadlines(course, gradebook, assignment_id, (s.marks for s in found if s.marks))
         scores = {
             people[s.student]: s.marks.score if s.state in MARKED else None
             for s in found
             if s.marks
         }
-        filled = fill(sheet, lesson, scores, aliases, column) if sheet else None
+        filled = fill(sheet, assignment, scores, aliases, column) if sheet else None
         marked = [standing for standing in found if standing.state in MARKED]
-        with Workers(course, [lesson], len(marked)) as workers:
-            refresh_feedback(course, lesson, marked, workers)
+        with Workers(course, [assignment], len(marked)) as workers:
+            refresh_feedback(course, assignment, marked, workers)
         if filled:
             write_whole(output, filled.upload)
             first = f"{counted(filled.count, 'mark')} in the column {filled.header!r} of {place}"
-            lines += filled.summary(lesson.points)
+            lines += filled.summary(assignment.points)
         else:
-            write_csv(output, marks_table(lesson, found, people))
+            write_csv(output, marks_table(assignment, found, people))
             first = f"marks by exercise for {counted(len(found), 'student')} in {place}"
-        lines += [*_warnings(course, assignment, found)]
-        lines += pack_feedback(course, lesson, marked, pack)
-    return indented(f"{assignment}: {first}", lines)
+        lines += [*_warnings(course, assignment_id, found)]
+        lines += pack_feedback(course, assignment, marked, pack)
+    return indented(f"{assignment_id}: {first}", lines)
 
 
 def export_term(course: Course, output: Path | None = None, allow_ungraded: bool = False) -> str:
     """Returns the summary."""
     require_free(course, output := output or course.root / "marks.csv")
     with course.lock(), reading(course) as gradebook:
-        lessons = map(course.lesson, course.assignments())
-        results = {lesson: standings(course, gradebook, lesson) for lesson in lessons}
+        assignments = map(course.assignment, course.assignment_ids())
+        results = {
+            assignment: standings(course, gradebook, assignment) for assignment in assignments
+        }
         people = gradebook.people()
     if not any(standing.marks for found in results.values() for standing in found):
         raise UserError("Nothing has been graded yet: `linreg-course status` says what to run.")
     lines = []
-    for lesson, found in results.items():
-        _require_marks(lesson.assignment, found, allow_ungraded)
-        lines += [f"{lesson.assignment}: {w}" for w in _warnings(course, lesson.assignment, found)]
+    for assignment, found in results.items():
+        _require_marks(assignment.id, found, allow_ungraded)
+        lines += [f"{assignment.id}: {w}" for w in _warnings(course, assignment.id, found)]
     write_csv(output, table := [*term_table(results, people)])
     students = counted(len(table) - 1, "student")
     return indented(f"The marks of {students}: {os.path.relpath(output)}", lines)
@@ -101,12 +105,12 @@ def _in_state(found: list[Standing], *states: State) -> list[str]:
     return [standing.student for standing in found if standing.state in states]
 
 
-def _require_marks(assignment: str, found: list[Standing], allow_ungraded: bool) -> None:
+def _require_marks(assignment_id: str, found: list[Standing], allow_ungraded: bool) -> None:
     # No option lets these through: whatever mark they have is for other work or other tests.
     if ungraded := _in_state(found, State.UNGRADED):
         raise UserError(
             f"Some submissions are new or have changed ({some_of(ungraded)}): "
-            f"run `linreg-course grade {assignment}` first."
+            f"run `linreg-course grade {assignment_id}` first."
         )
     open_cases = [
         f"{len(students):,} {state.value} ({some_of(students)})"
@@ -115,19 +119,19 @@ def _require_marks(assignment: str, found: list[Standing], allow_ungraded: bool)
     ]
     if open_cases and not allow_ungraded:
         first = (
-            f"{assignment} has {' and '.join(open_cases)}: "
-            f"run `linreg-course mark {assignment}`, "
+            f"{assignment_id} has {' and '.join(open_cases)}: "
+            f"run `linreg-course mark {assignment_id}`, "
             "or export the marks so far with --allow-ungraded."
         )
         raise UserError(indented(first, [f"{s.student}: {s.doubt}" for s in found if s.doubt]))
 
 
-def _warnings(course: Course, assignment: str, found: list[Standing]) -> Iterator[str]:
+def _warnings(course: Course, assignment_id: str, found: list[Standing]) -> Iterator[str]:
     if waiting := _in_state(found, State.WAITING):
         yield f"Given the marks so far, since written answers are unmarked: {some_of(waiting)}"
     if flagged := _in_state(found, State.FLAGGED):
         yield f"Flagged, so given no mark and no feedback: {some_of(flagged)}"
-    if late := late_without_time(course, assignment, _in_state(found, *MARKED)):
+    if late := late_without_time(course, assignment_id, _in_state(found, *MARKED)):
         yield f"LATE in Canvas, with no penalty here, so use Canvas's policy: {', '.join(late)}"
     marked = [standing for standing in found if standing.state in MARKED]
     untimed = [s.student for s in marked if s.timing.due and not s.timing.handed_in]

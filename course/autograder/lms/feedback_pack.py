@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.files import replacing
-from autograder.lesson import Lesson
 from autograder.pages.feedback import page_path
 from autograder.store.records import Imported, read_imported
 from autograder.store.standing import Standing
@@ -21,16 +21,18 @@ UPLOAD = {
 }
 
 
-def pack_feedback(course: Course, lesson: Lesson, marked: list[Standing], path: Path) -> list[str]:
+def pack_feedback(
+    course: Course, assignment: Assignment, marked: list[Standing], path: Path
+) -> list[str]:
     """Returns what to tell the instructor."""
     students = [standing.student for standing in marked if standing.record]
     systems, by_hand = set(), []
     with replacing(path) as partial, ZipFile(partial, "w", ZIP_DEFLATED, compresslevel=1) as pack:
         for student in students:
-            imported = read_imported(course, student, lesson.assignment) or Imported()
+            imported = read_imported(course, student, assignment.id) or Imported()
             start = imported.return_to or f"{student}/"
-            page = page_path(course, lesson, student).read_bytes()
-            pack.writestr(f"{start}{lesson.name}-feedback.html", page)
+            page = page_path(course, assignment, student).read_bytes()
+            pack.writestr(f"{start}{assignment.name}-feedback.html", page)
             if imported.return_to:
                 systems.add(imported.system)
             else:

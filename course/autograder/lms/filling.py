@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from autograder.assignment import Assignment
 from autograder.errors import UserError
-from autograder.lesson import Lesson
 from autograder.lms.columns import choose_column, decimal_sign, maximum, maximum_rows
 from autograder.lms.people import whole_number
 from autograder.lms.sheet_rows import match
@@ -37,13 +37,13 @@ class Filled:
 
 def fill(
     sheet: Sheet,
-    lesson: Lesson,
+    assignment: Assignment,
     scores: Mapping[Person, float | None],
     aliases: Mapping[str, str],
     wanted_column: str | None,
 ) -> Filled:
     """`scores` holds everyone who has submitted, with None where there is no mark to give."""
-    table, column = sheet.table, choose_column(sheet, lesson, wanted_column)
+    table, column = sheet.table, choose_column(sheet, assignment, wanted_column)
     filled, sign = Filled(column.header, maximum(sheet, column)), decimal_sign(sheet, column)
     matches = match(sheet, [*scores], aliases)
     if not matches.rows:
@@ -51,7 +51,10 @@ def fill(
             f"None of the students who submitted, such as {next(iter(scores))}, is in "
             f"{table.name}: it needs a column with their IDs (for Brightspace, also their names)."
         )
-    by_name, scale = set(matches.by_name), filled.maximum / lesson.points if filled.maximum else 1
+    by_name, scale = (
+        set(matches.by_name),
+        filled.maximum / assignment.points if filled.maximum else 1,
+    )
     given = []
     for person, score in scores.items():
         if not (row := matches.rows.get(person.id)):

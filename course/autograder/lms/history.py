@@ -41,11 +41,11 @@ def time_in(folder: Path) -> str:
 
 
 class History:
-    def __init__(self, course: Course, student: str, assignment: str) -> None:
-        self._write = functools.partial(write_imported, course, student, assignment)
-        self.submitted = course.submitted(student, assignment)
-        self._folder = history_folder(course, student, assignment)
-        self._stored = read_imported(course, student, assignment)
+    def __init__(self, course: Course, student: str, assignment_id: str) -> None:
+        self._write = functools.partial(write_imported, course, student, assignment_id)
+        self.submitted = course.submitted(student, assignment_id)
+        self._folder = history_folder(course, student, assignment_id)
+        self._stored = read_imported(course, student, assignment_id)
         self.current = self._stored or Imported(time=time_in(self.submitted))
 
     def offer(self, staged: Path, attempt: Imported) -> Change:

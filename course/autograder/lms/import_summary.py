@@ -21,7 +21,7 @@ def report_import(course: Course, done: Import) -> str:
     """Write the list of files, and return the summary."""
     owned = [(outcome, a.person.id) for a in done.arrivals for outcome in a.outcomes]
     owned = sorted(owned + [(outcome, "") for outcome in done.left])
-    file_list = course.root / "reports" / f"{done.assignment}-import.csv"
+    file_list = course.root / "reports" / f"{done.assignment_id}-import.csv"
     rows = ((outcome.file, student, outcome.result, outcome.reason) for outcome, student in owned)
     write_csv(file_list, [("file", "student", "result", "reason"), *rows])
     changes = Counter(arrival.change for arrival in done.arrivals)
@@ -38,11 +38,11 @@ def report_import(course: Course, done: Import) -> str:
         *_times(done),
         *done.remarks,
     ]
-    name = shlex.quote(done.assignment)
+    name = shlex.quote(done.assignment_id)
     if results["superseded"] or changes["replaced"]:
         lines.append(f"`linreg-course restore {name} STUDENT` brings an earlier attempt back")
     lines.append(f"Next: linreg-course grade {name}")
-    return indented(f"{done.assignment}: imported from {source}", lines)
+    return indented(f"{done.assignment_id}: imported from {source}", lines)
 
 
 def _files(outcomes: list[FileOutcome]) -> Iterator[str]:
@@ -90,7 +90,8 @@ def _people(done: Import) -> Iterator[str]:
         "NO NOTEBOOK to grade, so `grade` will flag them": {
             a.person.id
             for a in done.arrivals
-            if a.change != "older" and all(f.assignment != done.assignment for f in a.outcomes)
+            if a.change != "older"
+            and all(f.assignment_id != done.assignment_id for f in a.outcomes)
         },
     }
     for text, students in groups.items():

@@ -35,7 +35,7 @@ class Arrival:
 
 @dataclass(frozen=True)
 class Import:
-    assignment: str
+    assignment_id: str
     system: str
     roster: Roster
     arrivals: list[Arrival]
@@ -44,38 +44,40 @@ class Import:
     remarks: list[str]
 
 
-def import_download(course: Course, assignment: str, path: Path, sheet_path: Path | None) -> Import:
+def import_download(
+    course: Course, assignment_id: str, path: Path, sheet_path: Path | None
+) -> Import:
     if not path.exists():
         raise UserError(f"There is no file or folder {path}.")
-    if course.submitted("STUDENT", assignment).is_relative_to(path.resolve()):
+    if course.submitted("STUDENT", assignment_id).is_relative_to(path.resolve()):
         raise UserError(f"{path} holds the course's own submissions: name a download instead.")
-    sheet = Sheet(sheet_path, assignment) if sheet_path else None
+    sheet = Sheet(sheet_path, assignment_id) if sheet_path else None
     with writing(course) as gradebook, _staging_folder(course) as folder:
         try:
             with opened(path) as entries:
                 roster = Roster(course, gradebook)
                 known = roster.known(sheet)
                 _refuse_one_students_folder(path, entries, known)
-                download = read_download(entries, assignment, course.assignments(), known)
+                download = read_download(entries, assignment_id, course.assignment_ids(), known)
                 ids = roster.admit(download, sheet)
                 for given, attempts in download.attempts.items():
                     if (row := roster.rows.get(ids[given])) and row.participant == given:
                         attempts[-1].time = row.submitted.strip("-")  # Moodle's is on its sheet.
                 work = {ids[given]: attempts for given, attempts in download.attempts.items()}
                 dropped = [work.pop(student) for student in roster.removed & work.keys()]
-                staged = stage(course, assignment, download.system, work, folder)
+                staged = stage(course, assignment_id, download.system, work, folder)
         except Refused as cause:
             raise UserError(f"{path} was not imported: {cause}.") from cause
-        register(course, gradebook, course.lesson(assignment))
+        register(course, gradebook, course.assignment(assignment_id))
         with gradebook.transaction():
             roster.save()
-        remarks = take_extensions(course, gradebook, assignment, roster.rows)
+        remarks = take_extensions(course, gradebook, assignment_id, roster.rows)
         arrivals = [
-            _place(History(course, s, assignment), roster.people[s], work[s][-1], staged[s])
+            _place(History(course, s, assignment_id), roster.people[s], work[s][-1], staged[s])
             for s in work
         ]
         replaced = any(arrival.change == "replaced" for arrival in arrivals)
-        marks = gradebook.marks(assignment) if replaced else {}
+        marks = gradebook.marks(assignment_id) if replaced else {}
     left = [
         FileOutcome(entry.name, "left", CLUTTER if is_clutter(entry.parts) else "no student's file")
         for entry in download.strays
@@ -86,7 +88,7 @@ def import_download(course: Course, assignment: str, path: Path, sheet_path: Pat
         for attempt in attempts
         for _, entry in attempt.files
     ]
-    return Import(assignment, download.system, roster, arrivals, left, marks, remarks)
+    return Import(assignment_id, download.system, roster, arrivals, left, marks, remarks)
 
 
 def _refuse_one_students_folder(path: Path, entries: list[Entry], students: set[str]) -> None:

@@ -47,7 +47,7 @@ def _matches(pattern: re.Pattern[str], items: Items) -> list[re.Match[str]]:
     return [found for item in items if len(item) < 1000 and (found := pattern.fullmatch(item))]
 
 
-def canvas(items: Items, assignment: str) -> Iterator[Label]:
+def canvas(items: Items, assignment_id: str) -> Iterator[Label]:
     """A download holds only each student's current submission, so all their files are one."""
     found = [match for match in _matches(CANVAS, items) if items[match[0]][0].parts[-1] == match[0]]
     for match in found:
@@ -63,12 +63,12 @@ def canvas(items: Items, assignment: str) -> Iterator[Label]:
         )
 
 
-def moodle(items: Items, assignment: str) -> Iterator[Label]:
+def moodle(items: Items, assignment_id: str) -> Iterator[Label]:
     for match in _matches(MOODLE, items):
         name = match["name"].replace("_", " ")
         yield Label(
             match[0],
-            named(moodle_id(match["user"], assignment), name),
+            named(moodle_id(match["user"], assignment_id), name),
             match["file"] or "",
             # No time of submission, but enough to tell an older download from a newer one.
             order=max(entry.packed_at for entry in items[match[0]]),
@@ -76,7 +76,7 @@ def moodle(items: Items, assignment: str) -> Iterator[Label]:
         )
 
 
-def blackboard(items: Items, assignment: str) -> Iterator[Label]:
+def blackboard(items: Items, assignment_id: str) -> Iterator[Label]:
     found = _matches(BLACKBOARD, items)
     # Both the title and a username may hold underscores. A receipt says where they meet.
     people = {}
@@ -100,7 +100,7 @@ def blackboard(items: Items, assignment: str) -> Iterator[Label]:
         )
 
 
-def brightspace(items: Items, assignment: str) -> Iterator[Label]:
+def brightspace(items: Items, assignment_id: str) -> Iterator[Label]:
     for match in _matches(BRIGHTSPACE, items):
         time = local_time(match["time"])
         yield Label(

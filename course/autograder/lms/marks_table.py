@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+from autograder.assignment import Assignment
 from autograder.exercises import Exercise
-from autograder.lesson import Lesson
 from autograder.store.marks import Marks, Person
 from autograder.store.standing import Standing, State
 
@@ -12,26 +12,28 @@ ABOUT = ("student", "last_name", "first_name", "email")
 
 
 def marks_table(
-    lesson: Lesson, standings: list[Standing], people: Mapping[str, Person]
+    assignment: Assignment, standings: list[Standing], people: Mapping[str, Person]
 ) -> Iterator[list[object]]:
     totals = ["before_penalty", "penalty", "score"]
-    yield [*ABOUT, "status", "submitted_utc", *lesson.exercises, *totals, "max_score"]
+    yield [*ABOUT, "status", "submitted_utc", *assignment.exercises, *totals, "max_score"]
     for standing in standings:
         person, marks = people[standing.student], standing.marks
-        numbers: list[float | None] = [None] * (len(lesson.exercises) + len(totals))
+        numbers: list[float | None] = [None] * (len(assignment.exercises) + len(totals))
         if marks and standing.state in MARKED:
-            numbers = [_points(marks, exercise) for exercise in lesson.exercises.values()]
+            numbers = [_points(marks, exercise) for exercise in assignment.exercises.values()]
             numbers += [marks.raw_score, marks.penalty, marks.score]
         time = f"{marks.timestamp:%Y-%m-%d %H:%M:%S}" if marks and marks.timestamp else None
-        yield [*_about(person), standing.state.value, time, *_rounded(*numbers, lesson.points)]
+        yield [*_about(person), standing.state.value, time, *_rounded(*numbers, assignment.points)]
 
 
 def term_table(
-    results: Mapping[Lesson, list[Standing]], people: Mapping[str, Person]
+    results: Mapping[Assignment, list[Standing]], people: Mapping[str, Person]
 ) -> Iterator[list[object]]:
     """Missing work counts as nothing. A flagged submission leaves the total open."""
-    yield [*ABOUT, *(lesson.assignment for lesson in results), "total", "max_total"]
-    most = sum(lesson.points for lesson, found in results.items() if any(s.marks for s in found))
+    yield [*ABOUT, *(assignment.id for assignment in results), "total", "max_total"]
+    most = sum(
+        assignment.points for assignment, found in results.items() if any(s.marks for s in found)
+    )
     for own in zip(*results.values(), strict=True):
         scores = [s.marks.score if s.marks and s.state in MARKED else None for s in own]
         flagged = any(standing.state is State.FLAGGED for standing in own)

@@ -19,8 +19,8 @@ def named(student: str, full_name: str) -> Person:
     return Person(student, first.strip() or None, last.strip() or None)
 
 
-def moodle_id(participant: str, assignment: str) -> str:
-    return f"moodle-{participant}-{assignment}"
+def moodle_id(participant: str, assignment_id: str) -> str:
+    return f"moodle-{participant}-{assignment_id}"
 
 
 def is_provisional(student: str) -> bool:

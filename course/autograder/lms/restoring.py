@@ -11,14 +11,14 @@ from autograder.store.removal import find_student
 from autograder.terminal import indented
 
 
-def restore(course: Course, assignment: str, student: str, wanted: str | None) -> str:
+def restore(course: Course, assignment_id: str, student: str, wanted: str | None) -> str:
     """`wanted` is the start of a kept folder's name. It is needed only if there are several."""
     with writing(course) as gradebook:
         person = find_student(course, gradebook, student)
-        history = History(course, person.id, assignment)
+        history = History(course, person.id, assignment_id)
         kept = history.kept()
         if not kept:
-            raise UserError(f"No other attempt at {assignment} has been imported for {person}.")
+            raise UserError(f"No other attempt at {assignment_id} has been imported for {person}.")
         found = [folder for folder in kept if folder.name.startswith(wanted or "")]
         if len(found) != 1:
             first = f"Name one of these attempts, which are in {os.path.relpath(kept[0].parent)}:"
@@ -27,9 +27,9 @@ def restore(course: Course, assignment: str, student: str, wanted: str | None) -
             raise UserError(indented(first, lines))
         history.restore(found[0])
     return indented(
-        f"{assignment}: the attempt {found[0].name} now counts for {person}",
+        f"{assignment_id}: the attempt {found[0].name} now counts for {person}",
         [
             "The other one is kept",
-            f"Next: linreg-course grade {shlex.quote(assignment)}",
+            f"Next: linreg-course grade {shlex.quote(assignment_id)}",
         ],
     )

@@ -38,7 +38,7 @@ class Roster:
         self.moves: dict[str, str] = {}  # from a provisional ID to the student's own
         self.found_by_name: list[str] = []
         self.rows: dict[str, Row] = {}  # of the sheet, by student
-        self._assignments = course.assignments()
+        self._assignments = course.assignment_ids()
 
     def known(self, sheet: Sheet | None) -> set[str]:
         """The IDs of the class and the sheet, in lower case."""
@@ -163,36 +163,36 @@ def _merged(person: Person, fallback: Person | None) -> Person:
     return Person(person.id, named.first_name, named.last_name, email, lms_user_id)
 
 
-def _clashes(course: Course, assignments: list[str], old: str, new: str) -> bool:
+def _clashes(course: Course, assignment_ids: list[str], old: str, new: str) -> bool:
     """Whether both have handed in the same assignment, so that one's work would be lost."""
     return any(
         course.submitted(old, name).exists() and course.submitted(new, name).exists()
-        for name in assignments
+        for name in assignment_ids
     )
 
 
 def rename(course: Course, gradebook: Gradebook, moves: dict[str, str]) -> None:
     """The gradebook comes last: while the old ID is there, the next import finishes the move."""
-    for assignment in course.assignments():
+    for assignment_id in course.assignment_ids():
         for old, new in moves.items():
-            _move_files(course, assignment, old, new)
+            _move_files(course, assignment_id, old, new)
     gradebook.merge_students(moves)
 
 
-def _move_files(course: Course, assignment: str, old: str, new: str) -> None:
-    if not course.submitted(old, assignment).exists():
+def _move_files(course: Course, assignment_id: str, old: str, new: str) -> None:
+    if not course.submitted(old, assignment_id).exists():
         return
-    if record := read_record(course, assignment, old):
-        write_record(course, assignment, replace(record, student=new))
-        record_path(course, assignment, old).unlink()
+    if record := read_record(course, assignment_id, old):
+        write_record(course, assignment_id, replace(record, student=new))
+        record_path(course, assignment_id, old).unlink()
     # The page names its student. `grade` and `export` write it again.
-    shutil.rmtree(feedback := course.feedback(old, assignment), ignore_errors=True)
+    shutil.rmtree(feedback := course.feedback(old, assignment_id), ignore_errors=True)
     with contextlib.suppress(OSError):
         feedback.parent.rmdir()
     for source, destination in (
-        (history_folder(course, old, assignment), history_folder(course, new, assignment)),
-        (course.autograded(old, assignment), course.autograded(new, assignment)),
-        (course.submitted(old, assignment), course.submitted(new, assignment)),
+        (history_folder(course, old, assignment_id), history_folder(course, new, assignment_id)),
+        (course.autograded(old, assignment_id), course.autograded(new, assignment_id)),
+        (course.submitted(old, assignment_id), course.submitted(new, assignment_id)),
     ):
         if source.exists():
             os.renames(source, destination)

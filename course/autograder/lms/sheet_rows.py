@@ -66,10 +66,10 @@ def _by_participant(
                     "download: it may be another assignment's worksheet",
                 )
             found[person.id] = row
-    numbered = re.compile(rf"moodle-\d+-{re.escape(sheet.assignment)}")
+    numbered = re.compile(rf"moodle-\d+-{re.escape(sheet.assignment_id)}")
     if sheet.is_worksheet and not found and any(map(numbered.fullmatch, [*known, *aliases])):
         raise UserError(
-            f"{sheet.table.name} has none of the participants of {sheet.assignment}: "
+            f"{sheet.table.name} has none of the participants of {sheet.assignment_id}: "
             "download the grading worksheet of that assignment."
         )
     return found

@@ -70,10 +70,10 @@ class Row:
 
 
 class Sheet:
-    def __init__(self, path: Path, assignment: str) -> None:
+    def __init__(self, path: Path, assignment_id: str) -> None:
         self.table = table = Table(path, KNOWN)
         self.headings = [heading(cell) for cell in table.header]
-        self.assignment = assignment
+        self.assignment_id = assignment_id
         self._participant = self._participant_column()
         self.is_worksheet = self._participant is not None
         found = {name: self.column([name]) for name in IDENTIFIERS}
@@ -115,7 +115,7 @@ class Sheet:
             if heading(value) != name and any(map(str.isalnum, value))
         }
         digits = re.search(r"\d+$", table.cell(number, self._participant))
-        participant = moodle_id(digits[0], self.assignment) if digits else ""
+        participant = moodle_id(digits[0], self.assignment_id) if digits else ""
         if not identifiers and not participant:
             return None
         if any(cell.strip() for cell in table.rows[number][len(table.header) :]):

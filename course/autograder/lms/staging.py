@@ -27,7 +27,11 @@ class Staged(NamedTuple):
 
 
 def stage(
-    course: Course, assignment: str, system: str, work: Mapping[str, list[Attempt]], scratch: Path
+    course: Course,
+    assignment_id: str,
+    system: str,
+    work: Mapping[str, list[Attempt]],
+    scratch: Path,
 ) -> dict[str, list[Staged]]:
     """Each student's attempts, the latest last. What was imported before is not unpacked again."""
     zone, staged, total = read_policy(course).zone, {}, 0
@@ -51,14 +55,14 @@ def stage(
         return done
 
     for student, attempts in work.items():
-        known = read_imported(course, student, assignment) or Imported()
+        known = read_imported(course, student, assignment_id) or Imported()
         latest = described(attempts[-1], known)
         to_date = len(attempts) > 1 and latest.time and not known.time  # the earlier ones too
-        is_there = course.submitted(student, assignment).exists()
+        is_there = course.submitted(student, assignment_id).exists()
         if known.listing == _listing(attempts) and is_there and not to_date:
             staged[student] = [Staged(scratch, latest)]
     if fresh := [student for student in work if student not in staged]:
-        recogniser = Recogniser(course, assignment)
+        recogniser = Recogniser(course, assignment_id)
         # Inflating, writing and hashing all release Python's lock, so threads are enough.
         with ThreadPoolExecutor(THREADS) as pool:
             for student, done in zip(fresh, pool.map(unpack, fresh), strict=True):
@@ -66,7 +70,7 @@ def stage(
                 if total > MOST_GIGABYTES * 2**30:
                     pool.shutdown(cancel_futures=True)
                     raise Refused(f"with its inner zips, it holds more than {MOST_GIGABYTES} GB")
-    _require_this_assignment(assignment, [attempts[-1] for attempts in staged.values()])
+    _require_this_assignment(assignment_id, [attempts[-1] for attempts in staged.values()])
     return staged
 
 
@@ -79,15 +83,17 @@ def _listing(attempts: list[Attempt]) -> str:
     return digest(*(f"{entry.name} {entry.size} {entry.version}" for entry in entries))
 
 
-def _require_this_assignment(assignment: str, latest: list[Staged]) -> None:
+def _require_this_assignment(assignment_id: str, latest: list[Staged]) -> None:
     """The wrong download would replace the work of the whole class."""
     kinds = Counter(kind for each in latest for kind in _handed_in(each.imported))
     for other, count in kinds.most_common(1):
-        if count > max(1, 4 * kinds[assignment]):
-            raise Refused(f"{count:,} of its students handed in {other}, instead of {assignment}")
+        if count > max(1, 4 * kinds[assignment_id]):
+            raise Refused(
+                f"{count:,} of its students handed in {other}, instead of {assignment_id}"
+            )
 
 
 def _handed_in(attempt: Imported) -> set[str]:
     outcomes = [FileOutcome(*outcome) for outcome in attempt.outcomes]
-    owners = {outcome.assignment for outcome in outcomes} - {""}
+    owners = {outcome.assignment_id for outcome in outcomes} - {""}
     return owners if owners or any(outcome.trouble for outcome in outcomes) else {"other files"}

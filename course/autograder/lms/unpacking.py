@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple
 import orjson
 from nbgrader.utils import is_solution, is_task
 
+from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.errors import NeedsPerson
 from autograder.grade.repair.code import seems_to_define
 from autograder.grade.repair.reading import read_cells, signs_of
-from autograder.lesson import Lesson
 from autograder.lms.archives import Entry, Refused, is_clutter, opened
 from autograder.lms.downloads import Attempt, is_zip
 from autograder.source_notebook import grade_id
@@ -30,19 +30,19 @@ class FileOutcome(NamedTuple):
     file: str
     result: Literal["taken", "superseded", "left"]
     reason: str = ""
-    assignment: str = ""  # that a notebook's exercises belong to
+    assignment_id: str = ""  # that a notebook's exercises belong to
     trouble: bool = False  # work may be lost unless somebody looks
 
 
 class Recogniser:
     """Tells the course's own files, and which assignment a notebook belongs to."""
 
-    def __init__(self, course: Course, assignment: str) -> None:
-        self._assignment = assignment
+    def __init__(self, course: Course, assignment_id: str) -> None:
+        self._assignment_id = assignment_id
         # The assignment itself comes first, and wins a tie.
-        names = sorted(course.assignments(), key=lambda name: name != assignment)
-        self._signs = {name: _signs_of_lesson(course.lesson(name)) for name in names}
-        released = (file for file in (course.release / assignment).rglob("*") if file.is_file())
+        names = sorted(course.assignment_ids(), key=lambda name: name != assignment_id)
+        self._signs = {name: _signs_of_assignment(course.assignment(name)) for name in names}
+        released = (file for file in (course.release / assignment_id).rglob("*") if file.is_file())
         self._kit = {(f.name, f.read_bytes()) for f in released if not is_notebook(f.name)}
         self._kit_sizes = {(name, len(content)) for name, content in self._kit}
 
@@ -59,7 +59,7 @@ class Recogniser:
             owner = self._owner(signs_of(cells) | seems_to_define(code))
         if not owner:
             return FileOutcome(name, "left", "a notebook with none of the course's exercises")
-        if owner != self._assignment:
+        if owner != self._assignment_id:
             return FileOutcome(name, "left", f"a notebook of {owner}", owner, trouble=True)
         return FileOutcome(name, "taken", "a notebook", owner)
 
@@ -68,10 +68,10 @@ class Recogniser:
         return owner if signs & found else ""
 
 
-def _signs_of_lesson(lesson: Lesson) -> set[str]:
+def _signs_of_assignment(assignment: Assignment) -> set[str]:
     """The IDs of its answers. A plain assignment's need not be names in the code: add its text."""
-    cells = [cell for source in lesson.notebooks for cell in source.released.cells]
-    texts = {cell.source.strip() for cell in cells if lesson.plain and not is_solution(cell)}
+    cells = [cell for source in assignment.notebooks for cell in source.released.cells]
+    texts = {cell.source.strip() for cell in cells if assignment.plain and not is_solution(cell)}
     return {grade_id(cell) for cell in cells if is_solution(cell) or is_task(cell)} | texts - {""}
 
 

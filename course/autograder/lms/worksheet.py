@@ -26,11 +26,11 @@ OUTDATED = (
 
 
 def take_extensions(
-    course: Course, gradebook: Gradebook, assignment: str, rows: Mapping[str, Row]
+    course: Course, gradebook: Gradebook, assignment_id: str, rows: Mapping[str, Row]
 ) -> list[str]:
     """Store those of these students' rows, and return what to tell the instructor."""
     policy, found = read_policy(course), dict[str, datetime | str]()
-    due = policy.due.get(assignment) or gradebook.due_dates().get(assignment)
+    due = policy.due.get(assignment_id) or gradebook.due_dates().get(assignment_id)
     for student, row in rows.items():
         if until := utc_time(row.due, policy.zone):
             if due and until > due.isoformat():
@@ -40,7 +40,7 @@ def take_extensions(
         for phrase in filter(MAY_BE_EXTENSION.search, re.split(r"\s-\s|\n", row.status)):
             until = utc_time(phrase.partition(": ")[2].strip("- "), policy.zone)
             found[student] = datetime.fromisoformat(until) if until else phrase.strip()[:200]
-    add_extensions(course, assignment, found)
+    add_extensions(course, assignment_id, found)
     unread = [student for student in found if isinstance(found[student], str)]
     groups = {
         "Extensions granted in Moodle": sorted(found.keys() - unread),
@@ -50,13 +50,13 @@ def take_extensions(
 
 
 def flag_outdated(
-    course: Course, assignment: str, schedule: Schedule, standing: Standing, row: Row | None
+    course: Course, assignment_id: str, schedule: Schedule, standing: Standing, row: Row | None
 ) -> Standing:
     """Withhold a mark that is for an earlier attempt, or that lacks its late penalty."""
     time = utc_time(row.submitted, schedule.policy.zone) if row else ""
     if not time or standing.state not in MARKED:
         return standing
-    imported = read_imported(course, standing.student, assignment) or Imported()
+    imported = read_imported(course, standing.student, assignment_id) or Imported()
     if imported.time:
         outdated = time > imported.time
     else:

@@ -28,29 +28,29 @@ def alias(marks: Marks) -> str:
     return digest(marks.notebook_id)[:12]
 
 
-def standing_score(mark: Mark) -> float | None:
+def confirmed_score(mark: Mark) -> float | None:
     """None while the answer waits for a mark, or for a person to confirm the one that it has."""
     return None if mark.needs_person else mark.manual
 
 
 class Desk:
-    def __init__(self, course: Course, assignment: str) -> None:
-        self.course, self.assignment = course, assignment
-        self.lesson = course.lesson(assignment)
-        self.questions = written_exercises(self.lesson)
-        self.rubrics = {name: read_rubric(self.lesson, e) for name, e in self.questions.items()}
+    def __init__(self, course: Course, assignment_id: str) -> None:
+        self.course, self.assignment_id = course, assignment_id
+        self.assignment = course.assignment(assignment_id)
+        self.questions = written_exercises(self.assignment)
+        self.rubrics = {name: read_rubric(self.assignment, e) for name, e in self.questions.items()}
         self._texts: dict[tuple[str, str], dict[str, str]] = {}  # by student and graded notebook
-        if not course.submitters(assignment):
-            raise UserError(f"Nobody has submitted {assignment}, so there is nothing to mark.")
+        if not course.submitters(assignment_id):
+            raise UserError(f"Nobody has submitted {assignment_id}, so there is nothing to mark.")
         with self.gradebook():  # which refuses at once if the class has yet to be graded
             self.students: dict[str, str] = {}  # by alias
 
     def look_again(self) -> None:
         """Read the class as it stands now."""
         with self.gradebook() as gradebook:
-            self._class = standings(self.course, gradebook, self.lesson)
+            self._class = standings(self.course, gradebook, self.assignment)
             self.people = gradebook.people()
-            self._marking = read_marking(self.course, self.assignment)
+            self._marking = read_marking(self.course, self.assignment_id)
         self.students = {alias(s.marks): s.student for s in self._class if s.marks}
         self.unclear_lateness = {s.student: s.doubt for s in self._class if s.doubt}
 
@@ -58,24 +58,24 @@ class Desk:
     def gradebook(self) -> Iterator[Gradebook]:
         """Meanwhile neither `grade` nor another marker changes a mark or a record."""
         with marks_lock(self.course), reading(self.course) as gradebook:
-            if gradebook.cell_points(self.assignment) != self.lesson.graded_cells:
+            if gradebook.cell_points(self.assignment_id) != self.assignment.graded_cells:
                 raise UserError(
-                    f"{self.assignment} has not been graded with the exercises and points that it "
-                    f"has now: run `linreg-course grade {self.assignment}`, then `mark` afresh."
+                    f"{self.assignment_id} has not been graded with the exercises and points that "
+                    f"it has now: run `linreg-course grade {self.assignment_id}`, then `mark` again."
                 )
             yield gradebook
 
     def record(self, student: str) -> Record:
-        if record := read_record(self.course, self.assignment, student):
+        if record := read_record(self.course, self.assignment_id, student):
             return record
-        raise UserError(f"This work has no record: run `linreg-course grade {self.assignment}`.")
+        raise UserError(f"This work has no record: run `linreg-course grade {self.assignment_id}`.")
 
     def outline(self) -> Json:
         """Everything but the students' work, which takes longer to read."""
         self.look_again()
         return {
-            "title": self.lesson.title,
-            "assignment": self.assignment,
+            "title": self.assignment.title,
+            "assignment": self.assignment_id,
             "ungraded": sum(s.state is State.UNGRADED for s in self._class),
             "questions": [self._question(exercise) for exercise in self.questions.values()],
             "flags": [*filter(None, map(self._flag, self._class))],
@@ -87,15 +87,15 @@ class Desk:
         flags = sum(not flag["settled"] for flag in filter(None, map(self._flag, self._class)))
         return (
             f"Answers left to mark: {answers:,}. Flags left to settle: {flags:,}.\n"
-            f"`linreg-course grade {self.assignment}` puts the marks into the feedback."
+            f"`linreg-course grade {self.assignment_id}` puts the marks into the feedback."
         )
 
     def work(self, question: str, student: str) -> Json:
         record = self.record(self.students[student])
         person = self.people.get(record.student, Person(record.student))
-        cells = recorded_cells(self.course, self.lesson, record)
-        shown = shown_answer(self.lesson, self.questions[question], cells, person)
-        return shown | {"answer": record.answers.get(question)}
+        cells = recorded_cells(self.course, self.assignment, record)
+        shown = shown_answer(self.assignment, self.questions[question], cells, person)
+        return shown | {"answer": record.answer_digests.get(question)}
 
     def order(self, question: str) -> list[str]:
         """The submissions, with similar answers together."""
@@ -107,8 +107,8 @@ class Desk:
         """There are none if the answer or the mark has changed since, as in the formgrader."""
         answer, ticks = marking.ticks.get(record.student, ("", {}))
         added = self.rubrics[question].score(ticks, marking.shares)
-        given = standing_score(marks.cells[question])
-        if added is None or given is None or answer != record.answers.get(question):
+        given = confirmed_score(marks.cells[question])
+        if added is None or given is None or answer != record.answer_digests.get(question):
             return {}
         return ticks if abs(added - given) < ROUNDING else {}
 
@@ -129,7 +129,7 @@ class Desk:
         found = [
             (s.record, s.marks)
             for s in self._class
-            if s.record and s.marks and not s.record.problem and question in s.record.answers
+            if s.record and s.marks and not s.record.problem and question in s.record.answer_digests
             if (mark := s.marks.cells.get(question))
             if mark.needs_person or mark.manual is not None
         ]
@@ -138,14 +138,14 @@ class Desk:
     def _question(self, exercise: Exercise) -> Json:
         name, rubric = exercise.name, self.rubrics[exercise.name]
         marking, found = self._marking.get(name, MarkingRecord()), self._answered(name)
-        digests = Counter(record.answers[name] for record, _ in found)
+        digests = Counter(record.answer_digests[name] for record, _ in found)
         rows = []
         for record, marks in found:
-            answer = record.answers[name]
+            answer = record.answer_digests[name]
             # Only the text proves two answers identical, and only likely twins are read for it.
             text = self._text(record, name) if digests[answer] > 1 else ""
             mark = {
-                "score": standing_score(marks.cells[name]),
+                "score": confirmed_score(marks.cells[name]),
                 "ticks": self.ticks(name, marking, record, marks),
                 "comment": marks.comments.get(name, ""),
             }
@@ -166,10 +166,10 @@ class Desk:
         }
 
     def _text(self, record: Record, question: str) -> str:
-        key = record.student, record.notebook
+        key = record.student, record.graded_digest
         if key not in self._texts:
             try:
-                cells = recorded_cells(self.course, self.lesson, record)
+                cells = recorded_cells(self.course, self.assignment, record)
             except UserError:  # The page says why, when it comes to this answer.
                 return ""
             self._texts[key] = {name: answer_text(cells, e) for name, e in self.questions.items()}

@@ -17,16 +17,16 @@ from autograder.store.standing import Standing, State
 
 def _version(record: Record, marks: Marks) -> str:
     """Changes with anything that a marker's decision rests on."""
-    return digest(record.fingerprint, record.cause, repr(sorted(marks.cells.items())))
+    return digest(record.submission_digest, record.cause, repr(sorted(marks.cells.items())))
 
 
 def flagged_submission(desk: Desk, student: str) -> Json:
-    name, lesson = desk.students[student], desk.lesson
+    name, assignment = desk.students[student], desk.assignment
     with desk.gradebook() as gradebook:
-        record, marks = desk.record(name), gradebook.marks(desk.assignment, name)[name]
-    folder, cells = desk.course.submitted(name, desk.assignment), []
+        record, marks = desk.record(name), gradebook.marks(desk.assignment_id, name)[name]
+    folder, cells = desk.course.submitted(name, desk.assignment_id), []
     with contextlib.suppress(UserError):  # The submitted files are shown in any case.
-        cells = recorded_cells(desk.course, lesson, record)
+        cells = recorded_cells(desk.course, assignment, record)
     lateness = desk.unclear_lateness.get(name, "")
     cause = Standing(name, State.FLAGGED, marks, record, lateness).cause
     if (doubted := desk.doubted_tests(marks)) and not (record.cause or marks.flagged):
@@ -40,7 +40,7 @@ def flagged_submission(desk: Desk, student: str) -> Json:
         "unscored": bool(record.problem),
         "version": _version(record, marks),
         "html": cells_html(cells),
-        "files": submitted_files(folder, lesson),
+        "files": submitted_files(folder, assignment),
         "exercises": [
             {
                 "title": exercise.title.replace("`", ""),
@@ -49,7 +49,7 @@ def flagged_submission(desk: Desk, student: str) -> Json:
                     for cell, points in exercise.graded_cells.items()
                 ],
             }
-            for exercise in lesson.exercises.values()
+            for exercise in assignment.exercises.values()
             if exercise.graded_cells
         ],
     }
@@ -62,19 +62,19 @@ def settle(
     version, or None if the marker's was out of date and nothing was stored."""
     name = desk.students[student]
     with desk.gradebook() as gradebook, gradebook.transaction():
-        record, marks = desk.record(name), gradebook.marks(desk.assignment, name)[name]
+        record, marks = desk.record(name), gradebook.marks(desk.assignment_id, name)[name]
         if version != _version(record, marks):
             return None
         to_confirm = marks.waiting if record.problem else desk.doubted_tests(marks)
         confirmed = {cell: marks.cells[cell].manual for cell in to_confirm if settled}
         for cell, score in {**confirmed, **scores}.items():
             if score is not None:
-                require_within(score, desk.lesson.graded_cells[cell])
+                require_within(score, desk.assignment.graded_cells[cell])
             waits = score is None and marks.cells[cell].auto is None
             given = Mark(manual=score, needs_person=waits)
-            gradebook.set_manual_scores(desk.assignment, cell, {name: given})
-        gradebook.set_flag(desk.assignment, name, not settled)
-        marks = gradebook.marks(desk.assignment, name)[name]
+            gradebook.set_manual_scores(desk.assignment_id, cell, {name: given})
+        gradebook.set_flag(desk.assignment_id, name, not settled)
+        marks = gradebook.marks(desk.assignment_id, name)[name]
         if settled and record.problem and marks.waiting:
             raise UserError("This submission has no scores: mark every exercise, or give a total.")
         return _version(record, marks)

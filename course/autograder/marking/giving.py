@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.errors import UserError
-from autograder.marking.desk import Desk, Json, standing_score
+from autograder.marking.desk import Desk, Json, confirmed_score
 from autograder.marking.questions import Ticks
 from autograder.store.gradebook import Gradebook
 from autograder.store.marks import Mark
@@ -68,10 +68,10 @@ def require_within(number: Any, most: float) -> None:
 def _changing(desk: Desk, question: str) -> Iterator[tuple[Gradebook, MarkingRecord]]:
     """The gradebook is written first: a mark that has lost its ticks is still a mark."""
     with desk.gradebook() as gradebook:
-        marking = read_marking(desk.course, desk.assignment)
+        marking = read_marking(desk.course, desk.assignment_id)
         with gradebook.transaction():
             yield gradebook, marking.setdefault(question, MarkingRecord())
-        write_marking(desk.course, desk.assignment, marking)
+        write_marking(desk.course, desk.assignment_id, marking)
 
 
 def give(desk: Desk, question: str, changes: list[Change], replace: bool = False) -> list[Refusal]:
@@ -79,18 +79,18 @@ def give(desk: Desk, question: str, changes: list[Change], replace: bool = False
     rubric, refusals, scores, comments = desk.rubrics[question], [], {}, {}
     with _changing(desk, question) as (gradebook, marking):
         only = desk.students.get(changes[0].student) if len(changes) == 1 else None
-        class_marks = gradebook.marks(desk.assignment, only)
+        class_marks = gradebook.marks(desk.assignment_id, only)
         for change in changes:
             student, mark = desk.students.get(change.student, ""), change.mark
             # Ticks are worth what the rubric says now, whatever it said on the marker's page.
             added = rubric.score(mark.ticks, marking.shares)
             score = mark.score if added is None else added
             marks = class_marks.get(student)
-            record = marks and read_record(desk.course, desk.assignment, student)
-            if not (marks and record) or record.answers.get(question) != change.answer:
+            record = marks and read_record(desk.course, desk.assignment_id, student)
+            if not (marks and record) or record.answer_digests.get(question) != change.answer:
                 refusals.append(Refusal(change.student, CHANGED, score))
                 continue
-            stored = standing_score(marks.cells[question]), marks.comments.get(question, "")
+            stored = confirmed_score(marks.cells[question]), marks.comments.get(question, "")
             wins = replace and score is not None
             if stored not in (change.seen, (score, mark.comment)) and not wins:
                 refusals.append(Refusal(change.student, TAKEN, score, stored[0]))
@@ -99,8 +99,8 @@ def give(desk: Desk, question: str, changes: list[Change], replace: bool = False
                 scores[student] = Mark(manual=score, needs_person=score is None)
             comments[student] = mark.comment
             marking.ticks[student] = change.answer, dict(mark.ticks)
-        gradebook.set_manual_scores(desk.assignment, question, scores)
-        gradebook.set_comments(desk.assignment, question, comments)
+        gradebook.set_manual_scores(desk.assignment_id, question, scores)
+        gradebook.set_comments(desk.assignment_id, question, comments)
     return refusals
 
 
@@ -109,19 +109,19 @@ def change_line(desk: Desk, question: str, line: str, points: float) -> int:
     rubric = desk.rubrics[question]
     require_within(points, rubric.points)
     with _changing(desk, question) as (gradebook, marking):
-        class_marks, standing = gradebook.marks(desk.assignment), {}
+        class_marks, valid = gradebook.marks(desk.assignment_id), {}
         for student in marking.ticks.keys() & class_marks.keys():
-            record = read_record(desk.course, desk.assignment, student)
+            record = read_record(desk.course, desk.assignment_id, student)
             if record and desk.ticks(question, marking, record, class_marks[student]):
-                standing[student] = marking.ticks[student]
-        marking.ticks = standing  # Stale ticks must not come to match a mark by chance.
+                valid[student] = marking.ticks[student]
+        marking.ticks = valid  # Stale ticks must not come to match a mark by chance.
         marking.shares[line] = points / (rubric.points or 1)
         scores = {
             student: Mark(manual=rubric.score(ticks, marking.shares))
-            for student, (_, ticks) in standing.items()
+            for student, (_, ticks) in valid.items()
             if line in ticks
         }
-        gradebook.set_manual_scores(desk.assignment, question, scores)
+        gradebook.set_manual_scores(desk.assignment_id, question, scores)
     return len(scores)
 
 

@@ -35,12 +35,12 @@ def _read(desk: Desk, path: Path) -> dict[str, list[Change]]:
         returned = json.loads(path.read_bytes())
         if returned["format"] != FORMAT:
             raise UserError(f"it has format {returned['format']!r}, and needs a newer version.")
-        if returned["assignment"] != desk.assignment:
+        if returned["assignment"] != desk.assignment_id:
             raise UserError(f"it holds marks for {returned['assignment']!r}.")
         found = {}
         for name, question in returned["questions"].items():
             if name not in desk.rubrics:
-                raise UserError(f"{desk.assignment} no longer has the question {name!r}.")
+                raise UserError(f"{desk.assignment_id} no longer has the question {name!r}.")
             then, now = question["points"], desk.rubrics[name].points
             changes = [Change.read(change, then) for change in question["changes"]]
             found[name] = [_rescaled(change, then, now) for change in changes]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from autograder.assignment import Assignment
 from autograder.exercises import Exercise
 from autograder.files import digest
-from autograder.lesson import Lesson
 
 Ticks = Mapping[str, float]  # by rubric line: the part of it that was earned, up to 1
 
@@ -42,11 +42,11 @@ class Rubric:
         return min(self.points, round(sum(points[k] * part for k, part in ticks.items()), 2))
 
 
-def written_exercises(lesson: Lesson) -> dict[str, Exercise]:
-    return {name: e for name, e in lesson.exercises.items() if e.kind == "written"}
+def written_exercises(assignment: Assignment) -> dict[str, Exercise]:
+    return {name: e for name, e in assignment.exercises.items() if e.kind == "written"}
 
 
-def read_rubric(lesson: Lesson, exercise: Exercise) -> Rubric:
+def read_rubric(assignment: Assignment, exercise: Exercise) -> Rubric:
     secrets = "\n".join(_SECRET.findall(exercise.solution))
     if not secrets and exercise.solution != exercise.stub:
         secrets = exercise.solution
@@ -59,21 +59,21 @@ def read_rubric(lesson: Lesson, exercise: Exercise) -> Rubric:
             repeats = sum(earlier == criterion for _, earlier in found[:place])
             lines[digest(criterion, str(repeats))[:8]] = Line(criterion, points / total)
     guidance = "\n".join([_HEADING.sub("", scheme), *sample]).strip()
-    [source] = (each for each in lesson.notebooks if each.name == exercise.notebook)
+    [source] = (each for each in assignment.notebooks if each.name == exercise.notebook)
     if source.whole.cells[exercise.position].cell_type == "code":
         guidance = f"````\n{exercise.solution}\n````"
     return Rubric(exercise.points, lines, guidance)
 
 
-def related_code(lesson: Lesson, exercise: Exercise) -> list[str]:
+def related_code(assignment: Assignment, exercise: Exercise) -> list[str]:
     """The exercises that the question names in backticks. If it speaks of the student's code
     and names none, they are the last section's worth of functions above it."""
-    functions = [e for e in lesson.coded if e.kind != "question"]
+    functions = [e for e in assignment.coded if e.kind != "question"]
     quoted = re.findall(r"`(\w+)(?:\([^`]*\))?`", exercise.task)
     if named := [e.name for e in functions if e.name in quoted]:
         return named
     if not _ABOUT_CODE.search(exercise.task + exercise.solution):
         return []
-    order = [*lesson.exercises]
+    order = [*assignment.exercises]
     above = [e for e in functions if order.index(e.name) < order.index(exercise.name)]
     return [e.name for e in above if e.section == above[-1].section]

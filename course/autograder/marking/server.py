@@ -94,7 +94,7 @@ async def _serve(desk: Desk, port: int, browser: bool) -> None:
     routes: list[Any] = [(r"/([^/]*)/?(\w*)", _Handler, {"desk": desk, "token": token})]
     HTTPServer(Application(routes)).add_sockets(sockets)
     address = f"http://{LOOPBACK}:{sockets[0].getsockname()[1]}/{token}/"
-    print(f"Mark {desk.assignment} at {address}\nPress Ctrl-C here when you stop.", flush=True)
+    print(f"Mark {desk.assignment_id} at {address}\nPress Ctrl-C here when you stop.", flush=True)
     # The browser is sent a private file, since other users can read a command's arguments.
     with tempfile.TemporaryDirectory(prefix=".open-", dir=desk.course.records) as folder:
         if browser:

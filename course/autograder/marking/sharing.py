@@ -15,26 +15,26 @@ def share(desk: Desk, copies: int) -> str:
     outline = desk.outline()
     if outline["ungraded"]:
         raise UserError(
-            f"Some answers may be out of date: run `linreg-course grade {desk.assignment}` first."
+            f"Answers may be out of date: run `linreg-course grade {desk.assignment_id}` first."
         )
     # Question after question, so that each is marked by as few people as can be.
     piles = [(q, rows) for q in outline["questions"] for rows in _unmarked(desk, q)]
     if not piles:
-        raise UserError(f"{desk.assignment} has no answers left to mark.")
+        raise UserError(f"{desk.assignment_id} has no answers left to mark.")
     if len(piles) < copies:
         raise UserError(
-            f"{desk.assignment} has {counted(len(piles), 'different answer')} left to mark, "
+            f"{desk.assignment_id} has {counted(len(piles), 'different answer')} left to mark, "
             f"which is too few to share among {copies:,}."
         )
     lines = []
     for number in range(1, copies + 1):
         own = piles[len(piles) * (number - 1) // copies : len(piles) * number // copies]
-        name = f"{desk.assignment}-share-{number}-of-{copies}"
+        name = f"{desk.assignment_id}-share-{number}-of-{copies}"
         path = desk.course.root / "reports" / f"{name}.html"
         write_whole(path, marking_page(_copy(desk, outline, own) | {"name": name}))
         titles = ", ".join(dict.fromkeys(question["title"] for question, _ in own))
         lines.append(f"{os.path.relpath(path)}: {len(own):,} to mark in {titles}")
-    merge = f"`linreg-course mark {desk.assignment} --merge FILE...`"
+    merge = f"`linreg-course mark {desk.assignment_id} --merge FILE...`"
     return "\n".join([*lines, f"Send each assistant one. {merge} takes in what they send back."])
 
 

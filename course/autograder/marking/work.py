@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.exercises import Exercise
 from autograder.files import digest
-from autograder.lesson import Lesson
 from autograder.marking.questions import related_code
 from autograder.pages.allowance import Allowance
 from autograder.pages.markup import SECONDS, code_html
@@ -20,17 +20,17 @@ from autograder.store.records import Record
 Cell = dict[str, Any]
 
 
-def recorded_cells(course: Course, lesson: Lesson, record: Record) -> list[Cell]:
+def recorded_cells(course: Course, assignment: Assignment, record: Record) -> list[Cell]:
     """The cells that `record` is about. `grade` writes a notebook a moment before its record."""
     try:
-        cells = own_cells(course, lesson, record.student)
-        if notebook_is_whole(course, lesson, record):
+        cells = own_cells(course, assignment, record.student)
+        if notebook_is_whole(course, assignment, record):
             return cells
     except (FileNotFoundError, ValueError):
         pass
     raise UserError(
         "This notebook is being graded again, or its graded copy has changed. "
-        f"If it does not appear in a moment, run `linreg-course grade {lesson.assignment}`."
+        f"If it does not appear in a moment, run `linreg-course grade {assignment.id}`."
     )
 
 
@@ -47,16 +47,16 @@ def answer_text(cells: list[Cell], exercise: Exercise) -> str:
 
 
 def shown_answer(
-    lesson: Lesson, exercise: Exercise, cells: list[Cell], person: Person
+    assignment: Assignment, exercise: Exercise, cells: list[Cell], person: Person
 ) -> dict[str, Any]:
     hide = _name_hider(person)
     answer = labelled(cells, exercise.name)
     # An answer may have been typed anywhere, and a task may be about the other answers.
-    elsewhere = cells if lesson.plain else labelled(cells, "")
+    elsewhere = cells if assignment.plain else labelled(cells, "")
     return {
         "found": bool(answer),
         "html": cells_html(answer or elsewhere, hide),
-        "code": cells_html(labelled(cells, *related_code(lesson, exercise)), hide),
+        "code": cells_html(labelled(cells, *related_code(assignment, exercise)), hide),
     }
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.errors import NeedsPerson
-from autograder.lesson import Lesson
 from autograder.store.dates import shown
 from autograder.store.deadlines import Schedule, late_without_time, read_schedule
 from autograder.store.folders import submitted_at
@@ -23,18 +23,18 @@ class Group(NamedTuple):
 @dataclass(frozen=True)
 class Overview:
     course: Course
-    lesson: Lesson
+    assignment: Assignment
     schedule: Schedule
     standings: list[Standing]
     names: dict[str, str]  # by ID, where the gradebook has one
     removed: set[str]
 
     @classmethod
-    def read(cls, course: Course, gradebook: Gradebook, lesson: Lesson) -> "Overview":
-        schedule = read_schedule(course, gradebook, lesson.assignment)
+    def read(cls, course: Course, gradebook: Gradebook, assignment: Assignment) -> "Overview":
+        schedule = read_schedule(course, gradebook, assignment.id)
         names = {student: person.name for student, person in gradebook.people().items()}
-        found = standings(course, gradebook, lesson)
-        return cls(course, lesson, schedule, found, names, gradebook.removed())
+        found = standings(course, gradebook, assignment)
+        return cls(course, assignment, schedule, found, names, gradebook.removed())
 
     def having(self, *states: State) -> list[Standing]:
         return [standing for standing in self.standings if standing.state in states]
@@ -63,7 +63,7 @@ class Overview:
         late = {s.student: self._lateness(s, times.get(s.student)) for s in self.submitted}
         extended = sorted(self.schedule.extensions.keys() - self.removed)
         until = {student: self._extension(student) for student in extended}
-        marked_late = late_without_time(self.course, self.lesson.assignment, late)
+        marked_late = late_without_time(self.course, self.assignment.id, late)
         untimed = [student for student in times if not times[student]]
         groups = [
             Group("Flagged", flagged),
@@ -82,7 +82,7 @@ class Overview:
         if standing.marks and standing.state is not State.UNGRADED:
             return standing.marks.timestamp
         with contextlib.suppress(NeedsPerson):  # grading will flag it
-            return submitted_at(self.course.submitted(standing.student, self.lesson.assignment))
+            return submitted_at(self.course.submitted(standing.student, self.assignment.id))
         return None
 
     def _lateness(self, standing: Standing, time: datetime | None) -> str:

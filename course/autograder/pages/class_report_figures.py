@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from autograder.assignment import Assignment
 from autograder.exercises import Exercise
-from autograder.lesson import Lesson
 from autograder.pages.feedback_items import Item
 from autograder.store.marks import Marks
 from autograder.store.records import Record
@@ -90,8 +90,8 @@ class Distribution:
         return [found[place] for place in range(BINS)]
 
 
-def tally(lesson: Lesson, marked: list[Standing]) -> list[Tally]:
-    tallies = [Tally(exercise) for exercise in lesson.exercises.values() if exercise.points]
+def tally(assignment: Assignment, marked: list[Standing]) -> list[Tally]:
+    tallies = [Tally(exercise) for exercise in assignment.exercises.values() if exercise.points]
     for standing in marked:
         for each in tallies:
             if standing.marks:
@@ -99,10 +99,10 @@ def tally(lesson: Lesson, marked: list[Standing]) -> list[Tally]:
     return tallies
 
 
-def by_section(lesson: Lesson, tallies: list[Tally]) -> list[Section]:
+def by_section(assignment: Assignment, tallies: list[Tally]) -> list[Section]:
     sections = defaultdict(list)
     for each in tallies:
-        notebook = each.exercise.notebook if len(lesson.notebooks) > 1 else ""
+        notebook = each.exercise.notebook if len(assignment.notebooks) > 1 else ""
         sections[": ".join(filter(None, (notebook, each.exercise.section)))].append(each)
     return [Section(*item) for item in sections.items()]
 
@@ -112,14 +112,14 @@ def commonest_mistakes(tallies: list[Tally]) -> list[Mistake]:
     return sorted(found, key=lambda m: (-m.students, m.exercise.position, m.text))
 
 
-def automatic_score(lesson: Lesson, marks: Marks) -> float:
-    tests = (test.id for exercise in lesson.coded for test in exercise.tests)
+def automatic_score(assignment: Assignment, marks: Marks) -> float:
+    tests = (test.id for exercise in assignment.coded for test in exercise.tests)
     return sum(marks.cells[name].score for name in tests if name in marks.cells)
 
 
-def distribution(lesson: Lesson, marked: list[Standing]) -> Distribution:
+def distribution(assignment: Assignment, marked: list[Standing]) -> Distribution:
     everyone = [standing.marks for standing in marked if standing.marks]
     if any(marks.waiting for marks in everyone):
-        most = lesson.automatic_points
-        return Distribution([automatic_score(lesson, marks) for marks in everyone], most, False)
-    return Distribution([marks.raw_score for marks in everyone], lesson.points, True)
+        most = assignment.automatic_points
+        return Distribution([automatic_score(assignment, marks) for marks in everyone], most, False)
+    return Distribution([marks.raw_score for marks in everyone], assignment.points, True)

@@ -7,9 +7,9 @@ from typing import Any
 
 from markupsafe import Markup
 
+from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.files import digest, write_whole
-from autograder.lesson import Lesson
 from autograder.pages.allowance import Allowance
 from autograder.pages.feedback_items import Item
 from autograder.pages.markup import CODE_STYLE, SECONDS, code_html, safe_html
@@ -18,43 +18,43 @@ from autograder.store.folders import WORK, copy_receipts, own_cells
 from autograder.store.standing import Standing, State
 
 
-def page_path(course: Course, lesson: Lesson, student: str) -> Path:
-    return _page_paths(course, lesson, student)[0]
+def page_path(course: Course, assignment: Assignment, student: str) -> Path:
+    return _page_paths(course, assignment, student)[0]
 
 
-def _page_paths(course: Course, lesson: Lesson, student: str) -> list[Path]:
+def _page_paths(course: Course, assignment: Assignment, student: str) -> list[Path]:
     """The same page goes under each notebook's name, since nbgrader returns it by notebook."""
-    folder = course.feedback(student, lesson.assignment)
-    return [folder / f"{notebook.name}.html" for notebook in lesson.notebooks]
+    folder = course.feedback(student, assignment.id)
+    return [folder / f"{notebook.name}.html" for notebook in assignment.notebooks]
 
 
 @functools.lru_cache(maxsize=16)
-def _same_for_everyone(lesson: Lesson) -> str:
+def _same_for_everyone(assignment: Assignment) -> str:
     """A digest of what every page shows of the lesson, and of the code that lays it out."""
-    shown = [(e.title, e.section, e.task, e.graded_cells) for e in lesson.exercises.values()]
+    shown = [(e.title, e.section, e.task, e.graded_cells) for e in assignment.exercises.values()]
     folder = Path(__file__).parent
     code = sorted([*folder.glob("*.py"), *folder.glob("templates/*.html")])
-    return digest(lesson.title, repr(shown), *map(Path.read_bytes, code))
+    return digest(assignment.title, repr(shown), *map(Path.read_bytes, code))
 
 
-def _made_from(lesson: Lesson, standing: Standing) -> str:
+def _made_from(assignment: Assignment, standing: Standing) -> str:
     """Changes whenever anything that the page shows does, or the receipts beside it."""
     record, marks = standing.record, standing.marks
     assert record and marks
-    graded = record.notebook, record.fingerprint, record.tests, record.problem
+    graded = record.graded_digest, record.submission_digest, record.tests_digest, record.problem
     given = sorted(marks.cells.items()), sorted(marks.comments.items())
     state = given, marks.penalty, standing.timing, standing.state is State.FLAGGED
-    return digest(_same_for_everyone(lesson), *graded, repr(state))
+    return digest(_same_for_everyone(assignment), *graded, repr(state))
 
 
-def stale_pages(course: Course, lesson: Lesson, found: list[Standing]) -> list[Standing]:
+def stale_pages(course: Course, assignment: Assignment, found: list[Standing]) -> list[Standing]:
     """Those with results whose feedback page is missing, or was made from other results."""
-    return [s for s in found if s.record and s.marks and not _is_current(course, lesson, s)]
+    return [s for s in found if s.record and s.marks and not _is_current(course, assignment, s)]
 
 
-def _is_current(course: Course, lesson: Lesson, standing: Standing) -> bool:
-    wanted = _made_from(lesson, standing).encode()
-    return all(wanted in _start(path) for path in _page_paths(course, lesson, standing.student))
+def _is_current(course: Course, assignment: Assignment, standing: Standing) -> bool:
+    wanted = _made_from(assignment, standing).encode()
+    return all(wanted in _start(path) for path in _page_paths(course, assignment, standing.student))
 
 
 def _start(path: Path) -> bytes:
@@ -65,30 +65,33 @@ def _start(path: Path) -> bytes:
         return b""
 
 
-def write_feedback(course: Course, lesson: Lesson, standing: Standing) -> None:
-    page, paths = _page(course, lesson, standing), _page_paths(course, lesson, standing.student)
-    copy_receipts(course.submitted(standing.student, lesson.assignment), paths[0].parent)
+def write_feedback(course: Course, assignment: Assignment, standing: Standing) -> None:
+    page, paths = (
+        _page(course, assignment, standing),
+        _page_paths(course, assignment, standing.student),
+    )
+    copy_receipts(course.submitted(standing.student, assignment.id), paths[0].parent)
     for path in paths:
         write_whole(path, page)
 
 
-def _page(course: Course, lesson: Lesson, standing: Standing) -> str:
+def _page(course: Course, assignment: Assignment, standing: Standing) -> str:
     record, marks = standing.record, standing.marks
     assert record and marks
     work, allowance = defaultdict(list), Allowance(SECONDS)
-    for cell in own_cells(course, lesson, standing.student):
+    for cell in own_cells(course, assignment, standing.student):
         work[cell["metadata"][WORK]].append(_shown(cell, allowance))
-    items = (Item(exercise, marks, record) for exercise in lesson.exercises.values())
+    items = (Item(exercise, marks, record) for exercise in assignment.exercises.values())
     return templates.get_template("feedback.html").render(
-        lesson=lesson,
+        assignment=assignment,
         record=record,
         marks=marks,
         timing=standing.timing,
         flagged=standing.state is State.FLAGGED,
-        made_from=_made_from(lesson, standing),
+        made_from=_made_from(assignment, standing),
         code_style=Markup(CODE_STYLE),
         markdown=_instructors_html,
-        unmarked=sum(lesson.graded_cells[name] for name in marks.waiting),
+        unmarked=sum(assignment.graded_cells[name] for name in marks.waiting),
         items=[*items],
         work=work,
     )

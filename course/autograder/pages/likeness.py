@@ -12,10 +12,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from autograder.assignment import Assignment
 from autograder.bank import read_bank
 from autograder.exercises import Exercise
 from autograder.files import digest
-from autograder.lesson import Lesson
 from autograder.pages.markup import safe_html
 from autograder.store.folders import WORK
 
@@ -92,10 +92,12 @@ class Question:
         return [group for first, group in self._group_of.items() if group[1:] and group[0] == first]
 
 
-def find_alike(lesson: Lesson, work: Iterable[tuple[str, list[dict[str, Any]]]]) -> list[Alike]:
+def find_alike(
+    assignment: Assignment, work: Iterable[tuple[str, list[dict[str, Any]]]]
+) -> list[Alike]:
     """`work` has each student's own cells."""
-    questions = [Question(e) for e in lesson.exercises.values() if e.kind == "written"]
-    known, notebooks = _known_lines(lesson), defaultdict(list)
+    questions = [Question(e) for e in assignment.exercises.values() if e.kind == "written"]
+    known, notebooks = _known_lines(assignment), defaultdict(list)
     for student, cells in work:
         sources = ["".join(cell["source"]).strip() for cell in cells]
         prose, code = defaultdict[str, str](str), set[str]()
@@ -121,10 +123,10 @@ def _lines(code: str) -> set[str]:
     return {" ".join(line.split()) for line in code.splitlines()}
 
 
-def _known_lines(lesson: Lesson) -> set[str]:
+def _known_lines(assignment: Assignment) -> set[str]:
     """The course's code, and the usual right and wrong answers: anyone may come to write these."""
-    bank = read_bank(lesson)
+    bank = read_bank(assignment)
     sources = [answer.source for answer in (*bank.right, *bank.wrong)]
-    for notebook in lesson.notebooks:
+    for notebook in assignment.notebooks:
         sources += [cell.source for cell in (*notebook.whole.cells, *notebook.released.cells)]
     return _lines("\n".join(sources))

@@ -5,8 +5,8 @@ import shlex
 from collections.abc import Iterator
 
 from autograder import hooks
+from autograder.assignment import Assignment
 from autograder.course import Course
-from autograder.lesson import Lesson
 from autograder.pages.attention import Group, Overview
 from autograder.pages.feedback import stale_pages
 from autograder.store.gradebook import reading
@@ -14,15 +14,15 @@ from autograder.store.standing import State
 from autograder.terminal import MOST_NAMES, printable, some_of
 
 
-def status(course: Course, assignments: list[str], everyone: bool = False) -> Iterator[str]:
+def status(course: Course, assignment_ids: list[str], everyone: bool = False) -> Iterator[str]:
     """A paragraph for each assignment. Long lists are cut short, unless `everyone` is wanted."""
-    if not assignments:
+    if not assignment_ids:
         yield f"There are no assignments in {course.source}."
     cut = False
     with reading(course) as gradebook:
-        for assignment in assignments:
-            overview = Overview.read(course, gradebook, course.lesson(assignment))
-            heading = f"{assignment}: {overview.due}; {len(overview.submitted):,} submitted"
+        for assignment_id in assignment_ids:
+            overview = Overview.read(course, gradebook, course.assignment(assignment_id))
+            heading = f"{assignment_id}: {overview.due}; {len(overview.submitted):,} submitted"
             groups = overview.groups()
             if overview.submitted:
                 heading += f", {len(overview.having(State.DONE)):,} fully marked"
@@ -58,11 +58,11 @@ def _lines(overview: Overview, group: Group, everyone: bool) -> list[str]:
 
 
 def _next_step(overview: Overview) -> str:
-    course, lesson = overview.course, overview.lesson
-    name = shlex.quote(lesson.assignment)
+    course, assignment = overview.course, overview.assignment
+    name = shlex.quote(assignment.id)
     grade = f"`linreg-course grade {name}`"
     if not overview.submitted:
-        if not _is_built(course, lesson):
+        if not _is_built(course, assignment):
             return f"`linreg-course build {name}`"
         return f"`linreg-course import {name} DOWNLOAD.zip`, or `nbgrader collect {name}` on a hub"
     if overview.having(State.UNGRADED):
@@ -70,16 +70,16 @@ def _next_step(overview: Overview) -> str:
     if overview.having(State.FLAGGED, State.WAITING):
         also = " and settle the flags" if overview.having(State.FLAGGED) else ""
         return f"`linreg-course mark {name}`, to mark by hand{also}; then {grade}"
-    submitters = set(course.submitters(lesson.assignment))
-    if stale_pages(course, lesson, [s for s in overview.submitted if s.student in submitters]):
+    submitters = set(course.submitters(assignment.id))
+    if stale_pages(course, assignment, [s for s in overview.submitted if s.student in submitters]):
         return f"{grade}, to bring the feedback up to date"
     return f"`linreg-course export {name} --into GRADEBOOK.csv --output UPLOAD.csv`"
 
 
-def _is_built(course: Course, lesson: Lesson) -> bool:
+def _is_built(course: Course, assignment: Assignment) -> bool:
     """Whether the release is whole and has today's cells. A clone holds only its notebook."""
-    folder = course.release / lesson.assignment
-    for source in lesson.notebooks:
+    folder = course.release / assignment.id
+    for source in assignment.notebooks:
         try:
             cells = json.loads((folder / source.path.name).read_bytes())["cells"]
             pairs = [*zip(cells, source.released.cells, strict=True)]
@@ -92,4 +92,4 @@ def _is_built(course: Course, lesson: Lesson) -> bool:
             if "AUTOTEST" not in new.source
         ):
             return False
-    return lesson.plain or (folder / "linreg").is_dir()
+    return assignment.plain or (folder / "linreg").is_dir()

@@ -53,23 +53,23 @@ class ReleaseFeedback(_UnlessReplaced, ExchangeReleaseFeedback):
     step = "release_feedback"
 
     def copy_files(self) -> None:
-        course, assignment = Course(self.config, self.coursedir), self.coursedir.assignment_id
+        course, assignment_id = Course(self.config, self.coursedir), self.coursedir.assignment_id
         with reading(course) as gradebook:
-            students = set(course.submitters(assignment)) - gradebook.removed()
+            students = set(course.submitters(assignment_id)) - gradebook.removed()
         for student in sorted(s for s in students if fnmatchcase(s, self.coursedir.student_id)):
-            folder = course.feedback(student, assignment)
+            folder = course.feedback(student, assignment_id)
             pages = {page.stem: page for page in sorted(folder.glob("*.html"))}
             secret = (folder / SECRET).is_file() and (folder / SECRET).read_text("utf-8", "replace")
             if not (pages and secret):
                 cause = "did not submit through the exchange" if pages else "has no page yet"
                 self.log.warning("No feedback was released for %s, who %s.", student, cause)
                 continue
-            own = [file.stem for file in course.submitted(student, assignment).glob("*.ipynb")]
+            own = [file.stem for file in course.submitted(student, assignment_id).glob("*.ipynb")]
             if pages.keys().isdisjoint(own):
                 pages |= dict.fromkeys(own, next(iter(pages.values())))
             for name, page in pages.items():
                 self._publish(page, notebook_hash(secret=secret, notebook_id=name))
-            self.log.info("Released the feedback on %s for %s.", assignment, student)
+            self.log.info("Released the feedback on %s for %s.", assignment_id, student)
 
     def _publish(self, page: Path, secret_name: str) -> None:
         with replacing(Path(self.dest_path, f"{secret_name}.html")) as partial:

@@ -41,7 +41,7 @@ class SafeCsvExport(ExportPlugin):
 
     def _rows(self, course: Course, gradebook: Gradebook) -> Iterator[tuple[object, ...]]:
         people, due_dates = gradebook.people(), gradebook.due_dates()
-        names = _chosen("assignment", self.assignment, [*due_dates])
+        names = _chosen("assignment", self.assignment_id, [*due_dates])
         results = {name: _standings(course, gradebook, name) for name in names}
         enrolled = set(people).union(*results.values()) - gradebook.removed()
         everyone = _chosen("student", self.student, sorted(enrolled))
@@ -65,12 +65,14 @@ def _chosen(kind: str, wanted: list[object], known: list[str]) -> list[str]:
     return [name for name in known if name in names or not names]
 
 
-def _standings(course: Course, gradebook: Gradebook, assignment: str) -> dict[str, Standing]:
-    if assignment in course.assignments():
-        return {s.student: s for s in standings(course, gradebook, course.lesson(assignment))}
+def _standings(course: Course, gradebook: Gradebook, assignment_id: str) -> dict[str, Standing]:
+    if assignment_id in course.assignment_ids():
+        return {
+            s.student: s for s in standings(course, gradebook, course.assignment(assignment_id))
+        }
     return {  # Its source is gone, but its marks remain.
         student: Standing(student, State.FLAGGED if marks.flagged else State.DONE, marks)
-        for student, marks in gradebook.marks(assignment).items()
+        for student, marks in gradebook.marks(assignment_id).items()
     }
 
 

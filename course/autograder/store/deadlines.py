@@ -36,11 +36,13 @@ class Schedule:
         return self.policy.days_late(due, submitted) if due and submitted else 0
 
 
-def read_schedule(course: Course, gradebook: Gradebook, assignment: str) -> Schedule:
-    policy, noted = read_policy(course), read_stored_dates(course, assignment)
-    due = _settle_due(policy, assignment, gradebook.due_dates().get(assignment), noted.get("due"))
-    granted, stored = _granted(policy, assignment, due), gradebook.extensions(assignment)
-    for student, until in stored_extensions(course, assignment).until.items():
+def read_schedule(course: Course, gradebook: Gradebook, assignment_id: str) -> Schedule:
+    policy, noted = read_policy(course), read_stored_dates(course, assignment_id)
+    due = _settle_due(
+        policy, assignment_id, gradebook.due_dates().get(assignment_id), noted.get("due")
+    )
+    granted, stored = _granted(policy, assignment_id, due), gradebook.extensions(assignment_id)
+    for student, until in stored_extensions(course, assignment_id).until.items():
         if due:
             extension = datetime.fromisoformat(until) - due
             granted[student] = max(extension, granted.get(student, timedelta()))
@@ -48,7 +50,7 @@ def read_schedule(course: Course, gradebook: Gradebook, assignment: str) -> Sche
     for student in sorted(by_hand.keys() & granted.keys()):
         if due and by_hand[student] != granted[student]:
             raise UserError(
-                f"The extension of {assignment} for {student} is "
+                f"The extension of {assignment_id} for {student} is "
                 f"{shown(due + granted[student], policy.zone)} for linreg-course, but "
                 f"{shown(due + by_hand[student], policy.zone)} was set with nbgrader's own tools: "
                 "make the two agree, or remove one."
@@ -57,66 +59,66 @@ def read_schedule(course: Course, gradebook: Gradebook, assignment: str) -> Sche
 
 
 def penalised_marks(
-    course: Course, gradebook: Gradebook, assignment: str, student: str | None = None
+    course: Course, gradebook: Gradebook, assignment_id: str, student: str | None = None
 ) -> dict[str, Marks]:
     """Everyone's marks or one student's, with the penalties that today's deadlines give."""
-    schedule = read_schedule(course, gradebook, assignment)
-    class_marks = gradebook.marks(assignment, student)
+    schedule = read_schedule(course, gradebook, assignment_id)
+    class_marks = gradebook.marks(assignment_id, student)
     for who, marks in class_marks.items():
         days = schedule.days_late(who, marks.timestamp)
         marks.penalty = schedule.policy.penalty(marks.raw_score, days)
     penalised = [s for s, m in class_marks.items() if m.penalty and s not in schedule.extensions]
-    if penalised and (granted := schedule.policy.extensions.get(assignment)):
-        known = {*gradebook.people(), *gradebook.removed(), *course.submitters(assignment)}
+    if penalised and (granted := schedule.policy.extensions.get(assignment_id)):
+        known = {*gradebook.people(), *gradebook.removed(), *course.submitters(assignment_id)}
         unknown = {who: until for who, until in granted.items() if who not in known}
-        _refuse_misspelt_students(assignment, unknown, penalised)
+        _refuse_misspelt_students(assignment_id, unknown, penalised)
     return class_marks
 
 
 def unclear_extensions(
-    course: Course, assignment: str, class_marks: Mapping[str, Marks]
+    course: Course, assignment_id: str, class_marks: Mapping[str, Marks]
 ) -> dict[str, str]:
     """For each student with a penalty that Moodle may have waived: the cause, and the way out."""
     return {
         student: f"late, but Moodle's status may be an extension ({status}): run `linreg-course "
-        f"extend {shlex.join([assignment, student])} DATE`, with the due date if it is none"
-        for student, status in stored_extensions(course, assignment).unread.items()
+        f"extend {shlex.join([assignment_id, student])} DATE`, with the due date if it is none"
+        for student, status in stored_extensions(course, assignment_id).unread.items()
         if student in class_marks and class_marks[student].penalty
     }
 
 
-def late_without_time(course: Course, assignment: str, students: Iterable[str]) -> list[str]:
+def late_without_time(course: Course, assignment_id: str, students: Iterable[str]) -> list[str]:
     """Those whom Canvas marked LATE. It does not say how late, so they have no penalty here."""
 
     def marked(student: str) -> bool:
-        imported = read_imported(course, student, assignment) or Imported()
+        imported = read_imported(course, student, assignment_id) or Imported()
         # In format 1 the mark survives only in the name that feedback is to have.
         in_name = imported.system == "Canvas" and "LATE_" in imported.return_to
         return imported.late or (in_name and not imported.set_aside)
 
     late = filter(marked, students)
-    return [s for s in late if not (course.submitted(s, assignment) / TIMESTAMP).exists()]
+    return [s for s in late if not (course.submitted(s, assignment_id) / TIMESTAMP).exists()]
 
 
 def store_deadlines(
-    course: Course, gradebook: Gradebook, assignment: str, class_marks: Iterable[Marks] = ()
+    course: Course, gradebook: Gradebook, assignment_id: str, class_marks: Iterable[Marks] = ()
 ) -> None:
     """Copy the dates and these marks' penalties into the gradebook, for nbgrader's own tools."""
-    schedule = read_schedule(course, gradebook, assignment)
+    schedule = read_schedule(course, gradebook, assignment_id)
     with gradebook.transaction():
-        gradebook.store_dates(assignment, schedule.due, schedule.extensions)
+        gradebook.store_dates(assignment_id, schedule.due, schedule.extensions)
         gradebook.store_penalties(class_marks)
     granted = schedule.extensions.keys() - schedule.by_hand
-    stored = granted & gradebook.extensions(assignment).keys()
+    stored = granted & gradebook.extensions(assignment_id).keys()
     dates = {f"extension {student}": str(schedule.extensions[student]) for student in stored}
-    if assignment in schedule.policy.due:
+    if assignment_id in schedule.policy.due:
         dates["due"] = str(schedule.due)
-    if dates != read_stored_dates(course, assignment):
-        write_stored_dates(course, assignment, dates)
+    if dates != read_stored_dates(course, assignment_id):
+        write_stored_dates(course, assignment_id, dates)
 
 
 def _refuse_misspelt_students(
-    assignment: str, unknown: Mapping[str, datetime], penalised: list[str]
+    assignment_id: str, unknown: Mapping[str, datetime], penalised: list[str]
 ) -> None:
     """An unknown ID may be a student who has yet to submit. It is taken for a slip if it looks
     like that of a penalised student, or is still unknown when its extension has run out."""
@@ -126,37 +128,37 @@ def _refuse_misspelt_students(
         if alike or until.replace(tzinfo=UTC) < datetime.now(UTC):
             hint = f" (is it {folded[alike[0]]!r}?)" if alike else ""
             raise UserError(
-                f"c.Deadlines.extensions names {student!r} for {assignment}, but no student has "
+                f"c.Deadlines.extensions names {student!r} for {assignment_id}, but no student has "
                 f"that ID{hint}: correct it, or if they have yet to submit, enrol them with "
                 f"`nbgrader db student add {student}`."
             )
 
 
 def _settle_due(
-    policy: Policy, assignment: str, stored: datetime | None, noted: str | None
+    policy: Policy, assignment_id: str, stored: datetime | None, noted: str | None
 ) -> datetime | None:
-    wanted, by_hand = policy.due.get(assignment), None if str(stored) == noted else stored
+    wanted, by_hand = policy.due.get(assignment_id), None if str(stored) == noted else stored
     if wanted and by_hand and wanted != by_hand:
         raise UserError(
-            f"{assignment} is due {shown(wanted, policy.zone)} in c.Deadlines.due, but "
+            f"{assignment_id} is due {shown(wanted, policy.zone)} in c.Deadlines.due, but "
             f"{shown(by_hand, policy.zone)} was set with nbgrader's own tools: change or remove "
-            f"the first, or clear the second with `nbgrader db assignment add {assignment}`."
+            f"the first, or clear the second with `nbgrader db assignment add {assignment_id}`."
         )
     return wanted or by_hand
 
 
-def _granted(policy: Policy, assignment: str, due: datetime | None) -> dict[str, timedelta]:
+def _granted(policy: Policy, assignment_id: str, due: datetime | None) -> dict[str, timedelta]:
     """The settings' extensions as nbgrader stores them: the time after the due date."""
     granted = {}
-    for student, until in policy.extensions.get(assignment, {}).items():
+    for student, until in policy.extensions.get(assignment_id, {}).items():
         if due is None:
             raise UserError(
-                f"{student} has an extension for {assignment}, which has no due date: "
+                f"{student} has an extension for {assignment_id}, which has no due date: "
                 "add one to c.Deadlines.due, or remove the extension."
             )
         if until < due:
             raise UserError(
-                f"The extension of {assignment} for {student} ends {shown(until, policy.zone)}, "
+                f"The extension of {assignment_id} for {student} ends {shown(until, policy.zone)}, "
                 f"before the due date, {shown(due, policy.zone)}: correct it or remove it."
             )
         granted[student] = until - due

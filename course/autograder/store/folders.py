@@ -13,10 +13,10 @@ from typing import Any
 import nbformat
 from nbgrader.utils import is_locked, parse_utc
 
+from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.errors import NeedsPerson
 from autograder.files import digest, write_whole
-from autograder.lesson import Lesson
 from autograder.store.records import Record
 
 MOST_MEGABYTES = 30  # of a notebook
@@ -86,7 +86,7 @@ def copy_receipts(source: Path, destination: Path) -> None:
             (destination / name).unlink(missing_ok=True)
 
 
-def stamp(folder: Path) -> str:
+def listing_digest(folder: Path) -> str:
     """Quick to compute. While it stays the same, so do the files."""
     stats = ((file, file.lstat()) for file in chain(*work_files(folder), _receipts(folder)))
     return digest(*(f"{name} {s.st_size} {s.st_mtime_ns} {s.st_ctime_ns}" for name, s in stats))
@@ -96,12 +96,12 @@ def work_digest(folder: Path) -> str:
     return digest(*_file_digests(folder, chain(*work_files(folder))))
 
 
-def fingerprint(folder: Path, work: str) -> str:
+def submission_digest(folder: Path, work: str) -> str:
     """A digest of the work together with its receipts."""
     return digest(work, *_file_digests(folder, _receipts(folder)))
 
 
-def format_1_fingerprint(folder: Path, receipts: Path) -> str:
+def format_1_digest(folder: Path, receipts: Path) -> str:
     notebooks, others = work_files(folder)
     files = notebooks + [file for file in others if file.name.lower().endswith(OTHER_WORK)]
     return digest(*_file_digests(folder, files), *_file_digests(receipts, _receipts(receipts)))
@@ -119,33 +119,40 @@ def _file_digests(folder: Path, files: Iterable[Path]) -> list[str]:
     return [digest(file.relative_to(folder).as_posix(), file_content(file)) for file in files]
 
 
-def graded_paths(course: Course, lesson: Lesson, student: str) -> list[Path]:
-    folder = course.autograded(student, lesson.assignment)
-    return [folder / source.path.name for source in lesson.notebooks]
+def graded_paths(course: Course, assignment: Assignment, student: str) -> list[Path]:
+    folder = course.autograded(student, assignment.id)
+    return [folder / source.path.name for source in assignment.notebooks]
 
 
-def write_graded(course: Course, assignment: str, student: str, notebooks: dict[str, str]) -> None:
-    folder = course.autograded(student, assignment)
+def write_graded(
+    course: Course, assignment_id: str, student: str, notebooks: dict[str, str]
+) -> None:
+    folder = course.autograded(student, assignment_id)
     for name, notebook in notebooks.items():
         write_whole(folder / f"{name}.ipynb", notebook)
-    copy_receipts(course.submitted(student, assignment), folder)
+    copy_receipts(course.submitted(student, assignment_id), folder)
 
 
-def notebook_is_whole(course: Course, lesson: Lesson, record: Record) -> bool:
-    paths = graded_paths(course, lesson, record.student)
-    return all(map(Path.is_file, paths)) and digest(*map(Path.read_bytes, paths)) == record.notebook
+def notebook_is_whole(course: Course, assignment: Assignment, record: Record) -> bool:
+    paths = graded_paths(course, assignment, record.student)
+    return (
+        all(map(Path.is_file, paths))
+        and digest(*map(Path.read_bytes, paths)) == record.graded_digest
+    )
 
 
-def own_cells(course: Course, lesson: Lesson, student: str) -> list[dict[str, Any]]:
+def own_cells(course: Course, assignment: Assignment, student: str) -> list[dict[str, Any]]:
     """The student's own cells. The others hold hidden tests and rubrics."""
-    notebooks = (json.loads(path.read_bytes()) for path in graded_paths(course, lesson, student))
+    notebooks = (
+        json.loads(path.read_bytes()) for path in graded_paths(course, assignment, student)
+    )
     return [cell for each in notebooks for cell in each["cells"] if WORK in cell["metadata"]]
 
 
-def graded_digests(course: Course, lesson: Lesson, student: str) -> dict[str, Any]:
+def graded_digests(course: Course, assignment: Assignment, student: str) -> dict[str, Any]:
     """The fields of a record that the graded notebooks vouch for, if they are there."""
-    folder = course.submitted(student, lesson.assignment)
-    paths = graded_paths(course, lesson, student)
+    folder = course.submitted(student, assignment.id)
+    paths = graded_paths(course, assignment, student)
     with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
         graded = {path.name: json.loads(path.read_bytes()) for path in paths if path.exists()}
         if digests := [*graded.values()][0]["metadata"].get(DIGESTS):
@@ -169,9 +176,9 @@ def _unlocked(notebooks: dict[str, Any]) -> dict[str, list[tuple[str, Any]]]:
     }
 
 
-def files_beside(course: Course, lesson: Lesson) -> dict[str, bytes]:
+def files_beside(course: Course, assignment: Assignment) -> dict[str, bytes]:
     """The files in the assignment's source folder that are not notebooks, by their path there."""
-    folder, ignored = lesson.path.parent, [*course.directory.ignore, "*.ipynb"]
+    folder, ignored = assignment.path.parent, [*course.directory.ignore, "*.ipynb"]
     files = (file.relative_to(folder) for file in sorted(folder.rglob("*")) if file.is_file())
     return {
         file.as_posix(): (folder / file).read_bytes()

@@ -110,7 +110,7 @@ def _by_assignment(course: Course, entries: Mapping[Any, Any], setting: str) -> 
     found = {}
     for written, value in entries.items():
         try:
-            name = course.assignment(str(written))
+            name = course.find_assignment(str(written))
         except UserError as error:
             raise UserError(f"In c.Deadlines.{setting}: {error}") from None
         if name in found:

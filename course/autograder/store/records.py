@@ -16,6 +16,15 @@ from autograder.files import digest, write_whole
 FORMAT = 2  # Format 1 lacks some fields, which then have their defaults.
 LONGEST_NAME = 255  # bytes, of a file
 NOT_STARTED = "Not started."  # an Outcome's mistake
+# A record's digests have shorter names in its file.
+STORED_NAMES = {
+    "listing_digest": "stamp",
+    "submission_digest": "fingerprint",
+    "tests_digest": "tests",
+    "answer_digests": "answers",
+    "graded_digest": "notebook",
+    "work_digest": "work",
+}
 Content = TypeVar("Content")
 
 
@@ -47,10 +56,9 @@ class Record:
     """How one submission was graded."""
 
     student: str
-    # The next three are digests.
-    stamp: str  # of the submitted files' sizes and times
-    fingerprint: str  # of their content
-    tests: str  # of the lesson and the settings that they were graded with
+    listing_digest: str = ""  # of the submitted files' names, sizes and times
+    submission_digest: str = ""  # of their content, with the time of submission
+    tests_digest: str = ""  # of all else that can change a score; "" if the grader failed
     submitted_at: str = ""  # UTC, in ISO format
     problem: str = ""  # why it could not be graded at all
     doubts: list[str] = field(default_factory=list)  # why a person must confirm its scores
@@ -59,10 +67,10 @@ class Record:
     # The next three are by grade_id. A score of None waits for a person.
     scores: dict[str, float | None] = field(default_factory=dict)
     outcomes: dict[str, Outcome] = field(default_factory=dict)
-    answers: dict[str, str] = field(default_factory=dict)  # digests of what a manual mark is for
+    answer_digests: dict[str, str] = field(default_factory=dict)  # of what a manual mark is for
     withdrawn: list[Withdrawn] = field(default_factory=list)
-    notebook: str = ""  # a digest of the graded notebooks
-    work: str = ""  # a digest of the submitted files without the time of submission
+    graded_digest: str = ""  # of the graded notebooks
+    work_digest: str = ""  # of the submitted files, without the time of submission
 
     @property
     def time(self) -> datetime | None:
@@ -146,38 +154,40 @@ def _write(path: Path, fields: dict[str, Any]) -> None:
     write_whole(path, json.dumps({"format": FORMAT} | fields, default=vars))
 
 
-def record_path(course: Course, assignment: str, student: str) -> Path:
+def record_path(course: Course, assignment_id: str, student: str) -> Path:
     name = f"{student}.json"
     fits = len(os.fsencode(name)) <= LONGEST_NAME
-    return course.records / assignment / (name if fits else f"{digest(student)}.json")
+    return course.records / assignment_id / (name if fits else f"{digest(student)}.json")
 
 
-def read_record(course: Course, assignment: str, student: str) -> Record | None:
+def read_record(course: Course, assignment_id: str, student: str) -> Record | None:
     """None if there is no readable record, which means that the work is graded again."""
 
     def build(outcomes: dict[str, Any], withdrawn: list[Any], **fields: Any) -> Record:
         failed = {name: Outcome(**outcome) for name, outcome in outcomes.items()}
+        fields |= {name: fields.pop(key) for name, key in STORED_NAMES.items() if key in fields}
         return Record(**fields, outcomes=failed, withdrawn=[Withdrawn(*m) for m in withdrawn])
 
     with contextlib.suppress(Damaged):
-        return _read(record_path(course, assignment, student), build)
+        return _read(record_path(course, assignment_id, student), build)
     return None
 
 
-def write_record(course: Course, assignment: str, record: Record) -> None:
-    _write(record_path(course, assignment, record.student), vars(record))
+def write_record(course: Course, assignment_id: str, record: Record) -> None:
+    fields = {STORED_NAMES.get(name, name): value for name, value in vars(record).items()}
+    _write(record_path(course, assignment_id, record.student), fields)
 
 
-def history_folder(course: Course, student: str, assignment: str) -> Path:
-    return course.records / "imports" / assignment / student
+def history_folder(course: Course, student: str, assignment_id: str) -> Path:
+    return course.records / "imports" / assignment_id / student
 
 
-def read_imported(course: Course, student: str, assignment: str) -> Imported | None:
-    return _read(history_folder(course, student, assignment) / "current.json", Imported)
+def read_imported(course: Course, student: str, assignment_id: str) -> Imported | None:
+    return _read(history_folder(course, student, assignment_id) / "current.json", Imported)
 
 
-def write_imported(course: Course, student: str, assignment: str, imported: Imported) -> None:
-    _write(history_folder(course, student, assignment) / "current.json", vars(imported))
+def write_imported(course: Course, student: str, assignment_id: str, imported: Imported) -> None:
+    _write(history_folder(course, student, assignment_id) / "current.json", vars(imported))
 
 
 def read_aliases(course: Course) -> dict[str, str]:
@@ -197,43 +207,45 @@ def write_class_list(course: Course, class_list: ClassList) -> None:
     _write(course.records / "roster" / "class.json", vars(class_list))
 
 
-def _extensions_path(course: Course, assignment: str) -> Path:
-    return course.records / "roster" / f"{assignment}.extensions.json"
+def _extensions_path(course: Course, assignment_id: str) -> Path:
+    return course.records / "roster" / f"{assignment_id}.extensions.json"
 
 
-def read_extensions(course: Course, assignment: str) -> Extensions:
-    return _read(_extensions_path(course, assignment), Extensions) or Extensions()
+def read_extensions(course: Course, assignment_id: str) -> Extensions:
+    return _read(_extensions_path(course, assignment_id), Extensions) or Extensions()
 
 
-def write_extensions(course: Course, assignment: str, extensions: Extensions) -> None:
-    _write(_extensions_path(course, assignment), vars(extensions))
+def write_extensions(course: Course, assignment_id: str, extensions: Extensions) -> None:
+    _write(_extensions_path(course, assignment_id), vars(extensions))
 
 
-def read_stored_dates(course: Course, assignment: str) -> dict[str, str]:
+def read_stored_dates(course: Course, assignment_id: str) -> dict[str, str]:
     """The dates that the settings last put into the gradebook."""
-    return _read(course.records / f"{assignment}.deadlines.json", lambda dates: dict(dates)) or {}
+    return (
+        _read(course.records / f"{assignment_id}.deadlines.json", lambda dates: dict(dates)) or {}
+    )
 
 
-def write_stored_dates(course: Course, assignment: str, dates: dict[str, str]) -> None:
-    _write(course.records / f"{assignment}.deadlines.json", {"dates": dates})
+def write_stored_dates(course: Course, assignment_id: str, dates: dict[str, str]) -> None:
+    _write(course.records / f"{assignment_id}.deadlines.json", {"dates": dates})
 
 
-def read_marking(course: Course, assignment: str) -> dict[str, MarkingRecord]:
+def read_marking(course: Course, assignment_id: str) -> dict[str, MarkingRecord]:
     """By grade_id."""
 
     def build(questions: dict[str, Any]) -> dict[str, MarkingRecord]:
         return {name: MarkingRecord(**fields) for name, fields in questions.items()}
 
-    return _read(course.records / f"{assignment}.marking.json", build) or {}
+    return _read(course.records / f"{assignment_id}.marking.json", build) or {}
 
 
-def write_marking(course: Course, assignment: str, questions: dict[str, MarkingRecord]) -> None:
-    _write(course.records / f"{assignment}.marking.json", {"questions": questions})
+def write_marking(course: Course, assignment_id: str, questions: dict[str, MarkingRecord]) -> None:
+    _write(course.records / f"{assignment_id}.marking.json", {"questions": questions})
 
 
-def read_releases(course: Course, assignment: str) -> Releases:
-    return _read(course.records / f"{assignment}.releases.json", Releases) or Releases()
+def read_releases(course: Course, assignment_id: str) -> Releases:
+    return _read(course.records / f"{assignment_id}.releases.json", Releases) or Releases()
 
 
-def write_releases(course: Course, assignment: str, releases: Releases) -> None:
-    _write(course.records / f"{assignment}.releases.json", vars(releases))
+def write_releases(course: Course, assignment_id: str, releases: Releases) -> None:
+    _write(course.records / f"{assignment_id}.releases.json", vars(releases))

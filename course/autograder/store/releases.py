@@ -10,24 +10,24 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution, is_task
 
+from autograder.assignment import Assignment
 from autograder.course import Course
-from autograder.lesson import Lesson
 from autograder.source_notebook import grade_id
 from autograder.store.records import Releases, read_releases, write_releases
 
 
-def remember_releases(course: Course, lesson: Lesson) -> None:
+def remember_releases(course: Course, assignment: Assignment) -> None:
     """Note what is in `release/` now, and what the source would put there."""
-    before = read_releases(course, lesson.assignment)
+    before = read_releases(course, assignment.id)
     built: dict[str, NotebookNode] = {}
-    for source in lesson.notebooks:
+    for source in assignment.notebooks:
         with contextlib.suppress(OSError, ValueError):
-            text = (course.release / lesson.assignment / source.path.name).read_text("utf-8")
+            text = (course.release / assignment.id / source.path.name).read_text("utf-8")
             built[source.prefix] = nbformat.reader.reads(text)
     after = _with(before, built) if built else before
-    after = _with(after, {source.prefix: source.released for source in lesson.notebooks})
+    after = _with(after, {source.prefix: source.released for source in assignment.notebooks})
     if after != before:
-        write_releases(course, lesson.assignment, after)
+        write_releases(course, assignment.id, after)
 
 
 def _with(known: Releases, notebooks: dict[str, NotebookNode]) -> Releases:

@@ -13,7 +13,9 @@ from autograder.store.records import read_class_list, write_class_list
 
 def find_student(course: Course, gradebook: Gradebook, written: str) -> Person:
     """The student with this ID, in any letter case, or else with this address or LMS number."""
-    submitters = (student for name in course.assignments() for student in course.submitters(name))
+    submitters = (
+        student for name in course.assignment_ids() for student in course.submitters(name)
+    )
     people = {s: Person(s) for s in (*submitters, *gradebook.removed())} | gradebook.people()
     if written in people:
         return people[written]

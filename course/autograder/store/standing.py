@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 import linreg
+from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.files import digest
-from autograder.lesson import Lesson
 from autograder.settings import Grading
 from autograder.store.dates import shown
 from autograder.store.deadlines import Schedule, penalised_marks, read_schedule, unclear_extensions
 from autograder.store.folders import (
     files_beside,
-    fingerprint,
+    listing_digest,
     notebook_is_whole,
-    stamp,
+    submission_digest,
     work_digest,
 )
 from autograder.store.gradebook import Gradebook
@@ -58,21 +58,21 @@ class Standing:
         return self.record and self.record.cause or self.doubt or "flagged in the formgrader"
 
 
-def standings(course: Course, gradebook: Gradebook, lesson: Lesson) -> list[Standing]:
+def standings(course: Course, gradebook: Gradebook, assignment: Assignment) -> list[Standing]:
     """Everyone in the gradebook or in `submitted/`, unless removed, with today's penalties."""
-    assignment, tests = lesson.assignment, tests_digest(course, lesson)
-    class_marks = penalised_marks(course, gradebook, assignment)
-    submitters = set(course.submitters(assignment))
-    doubts = unclear_extensions(course, assignment, class_marks)
-    schedule = read_schedule(course, gradebook, assignment)
+    assignment_id, tests = assignment.id, tests_digest(course, assignment)
+    class_marks = penalised_marks(course, gradebook, assignment_id)
+    submitters = set(course.submitters(assignment_id))
+    doubts = unclear_extensions(course, assignment_id, class_marks)
+    schedule = read_schedule(course, gradebook, assignment_id)
     found = []
     for student in sorted(submitters.union(gradebook.people()) - gradebook.removed()):
-        marks, record = class_marks.get(student), read_record(course, assignment, student)
+        marks, record = class_marks.get(student), read_record(course, assignment_id, student)
         if student in submitters and not (
             record
             and in_gradebook(record, marks)
-            and record.tests in (tests, "")
-            and _same_files(course, assignment, record)
+            and record.tests_digest in (tests, "")
+            and _same_files(course, assignment_id, record)
         ):
             state = State.UNGRADED
         else:
@@ -82,15 +82,15 @@ def standings(course: Course, gradebook: Gradebook, lesson: Lesson) -> list[Stan
     return found
 
 
-def is_graded(course: Course, lesson: Lesson, standing: Standing) -> bool:
+def is_graded(course: Course, assignment: Assignment, standing: Standing) -> bool:
     """Whether its record and its graded notebook are there, and are for today's work and tests."""
     record = None if standing.state is State.UNGRADED else standing.record
-    return record is not None and notebook_is_whole(course, lesson, record)
+    return record is not None and notebook_is_whole(course, assignment, record)
 
 
-def needs_grading(course: Course, lesson: Lesson, standing: Standing) -> bool:
-    grader_failed = standing.record is not None and not standing.record.tests
-    return grader_failed or not is_graded(course, lesson, standing)
+def needs_grading(course: Course, assignment: Assignment, standing: Standing) -> bool:
+    grader_failed = standing.record is not None and not standing.record.tests_digest
+    return grader_failed or not is_graded(course, assignment, standing)
 
 
 def _timing(schedule: Schedule, student: str, handed_in: datetime | None) -> Timing:
@@ -109,7 +109,7 @@ def _state(marks: Marks | None, record: Record | None) -> State:
     return State.WAITING if marks.waiting else State.DONE
 
 
-def tests_digest(course: Course, lesson: Lesson) -> str:
+def tests_digest(course: Course, assignment: Assignment) -> str:
     """Of everything but the submission that can change a verdict."""
     settings = Grading(config=course.config).trait_values(changes_verdicts=True)
     data = sorted(f for f in (course.root / "data").glob("*") if f.is_file() and f.suffix != ".md")
@@ -118,16 +118,16 @@ def tests_digest(course: Course, lesson: Lesson) -> str:
     helpers = sorted([*package.glob("*.py"), *package.glob("checks/**/*.py")])
     files = [*data, *helpers, Path(__file__).parents[1] / "hidden.py"]
     files += course.root.glob("autotests.yml")
-    beside = files_beside(course, lesson).values()
-    return digest(lesson.digest, *grader, *beside, *(file.read_bytes() for file in files))
+    beside = files_beside(course, assignment).values()
+    return digest(assignment.digest, *grader, *beside, *(file.read_bytes() for file in files))
 
 
 def in_gradebook(record: Record, marks: Marks | None) -> bool:
     return marks is not None and record.scores == {k: m.auto for k, m in marks.cells.items()}
 
 
-def _same_files(course: Course, assignment: str, record: Record) -> bool:
-    folder = course.submitted(record.student, assignment)
-    return record.stamp == stamp(folder) or record.fingerprint == fingerprint(
-        folder, work_digest(folder)
-    )
+def _same_files(course: Course, assignment_id: str, record: Record) -> bool:
+    folder = course.submitted(record.student, assignment_id)
+    return record.listing_digest == listing_digest(
+        folder
+    ) or record.submission_digest == submission_digest(folder, work_digest(folder))

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from linreg.checks.latest import checked, status_of
 from linreg.checks.manifest import Entry, manifest
 from linreg.checks.notices import DONE, Notice, Status, show, with_code
 from linreg.checks.printing import limited_printing
 from linreg.checks.slips import for_this_cell
-from linreg.checks.standing import checked, status_of
 
 WRITTEN = "✎ Not checked here: read it over"
 

@@ -10,7 +10,7 @@ import traceback
 from types import FrameType, TracebackType
 from typing import Any
 
-from linreg.checks import standing
+from linreg.checks import latest
 from linreg.checks.manifest import manifest
 from linreg.checks.sources import Namespace, parse
 
@@ -49,13 +49,13 @@ def _after_cell(result: Any) -> None:
     error = result and (result.error_before_exec or result.error_in_exec)
     while _before:
         name, value = _before.popitem()
-        standing.undefined.pop(name, None)
+        latest.undefined.pop(name, None)
         if not error or _watched[-1].user_ns.get(name) is not value:
             continue
         if isinstance(error, NameError) and (advice := _unquoted(error, name)):
-            standing.undefined[name] = advice
+            latest.undefined[name] = advice
         elif isinstance(error, SyntaxError):
-            standing.undefined[name] = (
+            latest.undefined[name] = (
                 f"The cell that defines `{name}` has a syntax error in line {error.lineno}: "
                 "mend it, and run that cell again."
             )

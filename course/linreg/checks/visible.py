@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 
-from linreg.checks import standing
+from linreg.checks import latest
 from linreg.checks.causes.explaining import explain
 from linreg.checks.failures import Failure, trial
 from linreg.checks.manifest import manifest
@@ -25,7 +25,7 @@ def check(exercise: str, *, form_only: bool = False) -> contextlib.AbstractConte
 @contextlib.contextmanager
 def _check(exercise: str, form_only: bool, notebook: Namespace) -> Iterator[None]:
     started = time.thread_time()
-    standing.record(exercise, Status.INTERRUPTED, notebook)
+    latest.record(exercise, Status.INTERRUPTED, notebook)
     sources = sources_from(exercise, notebook)
     try:
         with limited_printing(sources), trial(VISIBLE, keep_going=True):
@@ -33,14 +33,14 @@ def _check(exercise: str, form_only: bool, notebook: Namespace) -> Iterator[None
     except Failure as failure:
         notice = _disapprove(exercise, failure, notebook, started)
         if grading():
-            standing.record(exercise, notice.status, notebook)
+            latest.record(exercise, notice.status, notebook)
             failure.args = (repr(notice),)
             raise failure from None
     else:
         notice = _approve(exercise, form_only)
-    if advice := standing.undefined.get(exercise):  # what was checked is an older answer
+    if advice := latest.undefined.get(exercise):  # what was checked is an older answer
         notice = Notice(Status.WRONG, (advice,))
-    standing.record(exercise, notice.status, notebook)
+    latest.record(exercise, notice.status, notebook)
     code = {name: digest(source) for name, source in sources.items()}
     checked = {"exercise": exercise, "passed": notice.status in DONE, "code": code}
     show(dataclasses.replace(notice, metadata={"linreg": checked}))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from autograder.assignment import Assignment
 from autograder.exercises import Exercise
 from autograder.grade.judge.verdicts import Verdict
 from autograder.grade.repair.code import analyse
@@ -9,7 +10,6 @@ from autograder.grade.repair.rebuild import Submission
 from autograder.grade.repair.skipping import Step
 from autograder.grade.run.obstacles import obstacle
 from autograder.grade.run.session import Session
-from autograder.lesson import Lesson
 from linreg.checks.sources import definition, digest
 from linreg.checks.visible import VISIBLE
 
@@ -17,7 +17,7 @@ MOST_CHECKS = 20  # saved checks of one exercise that are compared with its code
 
 
 def doubts(
-    lesson: Lesson, submission: Submission, session: Session, verdicts: Mapping[str, Verdict]
+    lesson: Assignment, submission: Submission, session: Session, verdicts: Mapping[str, Verdict]
 ) -> list[str]:
     """Why a person must confirm the scores. An ordinary wrong answer gives no cause."""
     affected: dict[str, list[str]] = {}
@@ -31,7 +31,7 @@ def doubts(
 
 
 def _obstacles(
-    lesson: Lesson, exercise: Exercise, submission: Submission, session: Session
+    lesson: Assignment, exercise: Exercise, submission: Submission, session: Session
 ) -> Iterator[str]:
     """What stood in the way of the answer, or of a statement that goes into it."""
     name, crashes = exercise.name, session.crashes[exercise.name]

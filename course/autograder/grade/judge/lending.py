@@ -4,14 +4,14 @@ Student code can read whatever enters its process, so no process is ever sent th
 exercise that it has yet to be tested on.
 """
 
+from autograder.assignment import Assignment
 from autograder.exercises import Exercise
 from autograder.grade.repair.code import analyse
 from autograder.grade.repair.rebuild import Submission
-from autograder.lesson import Lesson
 
 
 class Lender:
-    def __init__(self, lesson: Lesson) -> None:
+    def __init__(self, lesson: Assignment) -> None:
         self._setup, self._supplied = lesson.setup, analyse(lesson.supplied)
         self._functions = [exercise for exercise in lesson.coded if exercise.kind == "function"]
 

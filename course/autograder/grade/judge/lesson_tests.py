@@ -8,11 +8,11 @@ from collections.abc import Iterator, Mapping
 from types import CodeType
 from typing import Any
 
+from autograder.assignment import Assignment
 from autograder.bank import Bank
 from autograder.errors import GraderFault, NeedsPerson, UserError
 from autograder.exercises import Exercise, Test
 from autograder.grade.repair.code import analyse
-from autograder.lesson import Lesson
 from linreg.checks.diagnosis import Symptom, symptom
 from linreg.checks.expectations import CHANGED, NO_RETURN
 from linreg.checks.failures import Failure
@@ -33,7 +33,7 @@ def variable(name: str, value: str) -> Iterator[None]:
 
 
 class LessonTests:
-    def __init__(self, lesson: Lesson) -> None:
+    def __init__(self, lesson: Assignment) -> None:
         self.lesson = lesson
         self._code = {test.id: _compile(test) for e in lesson.coded for test in e.tests}
         self._imports = self._execute({"__name__": "__main__"}, "setup", lesson.test_setup)

@@ -4,13 +4,13 @@ import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from autograder.assignment import Assignment
 from autograder.bank import read_bank
 from autograder.exercises import Exercise, Test
 from autograder.grade.judge.lending import Lender
 from autograder.grade.judge.lesson_tests import LessonTests
 from autograder.grade.repair.rebuild import Submission
 from autograder.grade.run.session import Session, Undefined
-from autograder.lesson import Lesson
 from autograder.store.records import NOT_STARTED
 from linreg.checks.causes.reasoning import likely_cause
 from linreg.checks.diagnosis import Symptom
@@ -33,7 +33,7 @@ class Verdict:
 
 
 class Judge:
-    def __init__(self, lesson: Lesson) -> None:
+    def __init__(self, lesson: Assignment) -> None:
         self.lesson = lesson
         self._tests = LessonTests(lesson)
         self._lender = Lender(lesson)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nbgrader.utils import is_grade, is_solution, is_task
 
+from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.errors import NeedsPerson
 from autograder.exercises import Exercise
@@ -21,7 +22,6 @@ from autograder.grade.run import limits
 from autograder.grade.run.kernel import Ran
 from autograder.grade.run.launchers import Launcher
 from autograder.grade.run.obstacles import obstacle
-from autograder.lesson import Lesson
 from autograder.settings import Grading
 from autograder.source_notebook import grade_id
 from autograder.store.folders import file_content, files_beside
@@ -39,14 +39,14 @@ class Work:
 
 
 class PlainGrader:
-    def __init__(self, course: Course, lesson: Lesson) -> None:
-        self._lesson, self._settings = lesson, Grading(config=course.config)
-        self._arrangers = {source.name: Arranger(source) for source in lesson.notebooks}
-        self._course_text = CourseText(lesson, read_releases(course, lesson.assignment))
-        self._files = files_beside(course, lesson)
-        self._course_data = lesson.uses_kit
+    def __init__(self, course: Course, assignment: Assignment) -> None:
+        self._assignment, self._settings = assignment, Grading(config=course.config)
+        self._arrangers = {source.name: Arranger(source) for source in assignment.notebooks}
+        self._course_text = CourseText(assignment, read_releases(course, assignment.id))
+        self._files = files_beside(course, assignment)
+        self._course_data = assignment.uses_kit
         excluded = course.config.get("Autograde", {}).get("exclude_overwriting", {})
-        self._students_may_change = set(excluded.get(lesson.assignment, []))
+        self._students_may_change = set(excluded.get(assignment.id, []))
 
     def model_failures(self, launcher: Launcher) -> dict[str, str]:
         """Why the model solutions fail each test that they fail."""
@@ -71,7 +71,7 @@ class PlainGrader:
         found, unreadable = assign_notebooks(paths, [*self._arrangers.values()])
         if not found:
             raise NeedsPerson(
-                "; ".join(unreadable) or f"it has no notebook of {self._lesson.title}"
+                "; ".join(unreadable) or f"it has no notebook of {self._assignment.title}"
             )
         work = Work({}, self._working_files(folder, others), self._arrangers.keys() - found.keys())
         for name, arranger in self._arrangers.items():
@@ -79,7 +79,9 @@ class PlainGrader:
             work.notebooks[name], restored = arranger.arrange(self._course_text.separate(cells))
             record.doubts += doubts_of_origin(cells)
             lacking = self._course_text.never_had(cells)
-            record.never_had += [e for e in lacking if self._lesson.exercises[e].notebook == name]
+            record.never_had += [
+                e for e in lacking if self._assignment.exercises[e].notebook == name
+            ]
             if path is None:
                 record.notes.append(f"{name}.ipynb was not handed in.")
             elif path.name != arranger.source.path.name:
@@ -91,7 +93,7 @@ class PlainGrader:
                     f"Cells that {name} lacks were restored: {', '.join(restored)}."
                 )
         if not all(any(cell.own for cell in cells) for cells in work.notebooks.values()):
-            elsewhere = [file.name for file in others if may_hold_work(file, self._lesson)]
+            elsewhere = [file.name for file in others if may_hold_work(file, self._assignment)]
             record.doubts += [f"a notebook is missing or untouched, and {c}" for c in unreadable]
             record.doubts += [
                 f"a notebook is missing or untouched beside {f}" for f in elsewhere[:1]
@@ -101,14 +103,16 @@ class PlainGrader:
     def score(self, launcher: Launcher, work: Work, record: Record) -> None:
         for name, cells in work.notebooks.items():
             results = {} if name in work.absent else self._run(launcher, work, cells)
-            exercises = [e for e in self._lesson.exercises.values() if e.notebook == name]
+            exercises = [e for e in self._assignment.exercises.values() if e.notebook == name]
             for exercise in exercises:
                 self._score_exercise(exercise, work, results, record)
             record.doubts += self._doubts(name, work, results, record)
 
     def cells(self, work: Work | None) -> dict[str, list[NotebookCell]]:
         return {
-            name: graded_cells(self._lesson, a, work.notebooks[name] if work else a.arrange([])[0])
+            name: graded_cells(
+                self._assignment, a, work.notebooks[name] if work else a.arrange([])[0]
+            )
             for name, a in self._arrangers.items()
         }
 
@@ -131,13 +135,13 @@ class PlainGrader:
     ) -> None:
         cells, arranger = work.notebooks[exercise.notebook], self._arrangers[exercise.notebook]
         own = [cell for cell in cells if cell.own and cell.exercise == exercise.position]
-        record.answers |= dict.fromkeys(exercise.graded_cells, answer_digest(own))
+        record.answer_digests |= dict.fromkeys(exercise.graded_cells, answer_digest(own))
         if exercise.kind == "written":
             handed_in = exercise.notebook not in work.absent
             anywhere = is_task(arranger.cells[exercise.position])
             stray = may_be_answered(exercise, cells, self._written(exercise.notebook))
             record.scores[exercise.name] = None if handed_in and (own or anywhere or stray) else 0
-            record.answers[exercise.name] = answer_digest(own or cells)
+            record.answer_digests[exercise.name] = answer_digest(own or cells)
         by_name = {arranger.name_of(cell): ran for cell, ran in results.items()}
         for test in exercise.tests:
             ran = by_name.get(test.id)
@@ -174,5 +178,5 @@ class PlainGrader:
         return dict(zip(code, tested, strict=True))
 
     def _written(self, notebook: str) -> list[Exercise]:
-        exercises = self._lesson.exercises.values()
+        exercises = self._assignment.exercises.values()
         return [e for e in exercises if e.kind == "written" and e.notebook == notebook]

@@ -2,16 +2,18 @@
 
 from nbgrader.utils import is_solution
 
+from autograder.assignment import Assignment
 from autograder.grade.graded_notebook import NotebookCell, for_the_marker, new_cell
 from autograder.grade.plain.arranging import Arranger, Placed
-from autograder.lesson import Lesson
 from autograder.pages.allowance import Allowance
 from autograder.pages.markup import SECONDS, safe_html
 from autograder.store.folders import WORK
 
 
-def graded_cells(lesson: Lesson, arranger: Arranger, cells: list[Placed]) -> list[NotebookCell]:
-    here = (e for e in lesson.exercises.values() if e.notebook == arranger.source.name)
+def graded_cells(
+    assignment: Assignment, arranger: Arranger, cells: list[Placed]
+) -> list[NotebookCell]:
+    here = (e for e in assignment.exercises.values() if e.notebook == arranger.source.name)
     exercises = {exercise.position: exercise for exercise in here}
     shown, allowance = [], Allowance(SECONDS)
     for cell in cells:

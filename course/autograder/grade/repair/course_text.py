@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from nbgrader.utils import is_solution
 
+from autograder.assignment import Assignment
 from autograder.exercises import Exercise
 from autograder.grade.repair.reading import Cell
-from autograder.lesson import Lesson
 from autograder.source_notebook import grade_id
 from autograder.store.records import Releases
 
@@ -22,15 +22,15 @@ def _lines(text: str) -> list[str]:
 
 
 class CourseText:
-    def __init__(self, lesson: Lesson, releases: Releases) -> None:
-        self._lesson, self._asks = lesson, releases.texts
-        cells = (cell for source in lesson.notebooks for cell in source.released.cells)
+    def __init__(self, assignment: Assignment, releases: Releases) -> None:
+        self._assignment, self._asks = assignment, releases.texts
+        cells = (cell for source in assignment.notebooks for cell in source.released.cells)
         prose = [cell for cell in cells if cell.cell_type == "markdown"]
         self._current = {cell.source for cell in prose}
         answers = {grade_id(cell) for cell in prose if is_solution(cell)}
         self._not_answers = {grade_id(cell) for cell in prose} - answers | {""}
         self._by_id = {cell.id: cell.source for cell in prose if "id" in cell}
-        stubs = {exercise.stub for exercise in lesson.exercises.values()}
+        stubs = {exercise.stub for exercise in assignment.exercises.values()}
         self._lines = {text: _lines(text) for text in {*self._current, *self._asks} - stubs}
         self._by_start: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for text, lines in sorted(self._lines.items()):
@@ -69,8 +69,8 @@ class CourseText:
             defines = re.compile(rf"^(def )?{re.escape(exercise.name)} *[(=]", re.MULTILINE)
             return any(defines.search(cell.source) for cell in cells)
 
-        newer = self._lesson.exercises.keys() - self._in_every_release
-        added = (e for e in self._lesson.exercises.values() if e.name in newer)
+        newer = self._assignment.exercises.keys() - self._in_every_release
+        added = (e for e in self._assignment.exercises.values() if e.name in newer)
         return [exercise.name for exercise in added if not is_present(exercise)]
 
     def _original(self, cell: Cell) -> str:
@@ -94,7 +94,7 @@ class CourseText:
 
     def _today(self, original: str, cell: Cell) -> str:
         """What stands in that text's place now, or "" if it is gone."""
-        if exercise := self._lesson.exercises.get(self._asks.get(original, "")):
+        if exercise := self._assignment.exercises.get(self._asks.get(original, "")):
             return exercise.question
         return original if original in self._current else self._by_id.get(cell.id, "")
 

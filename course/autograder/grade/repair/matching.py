@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from autograder.assignment import Assignment
 from autograder.exercises import Exercise
 from autograder.grade.repair.code import analyse, seems_to_define
 from autograder.grade.repair.copies import Tests
 from autograder.grade.repair.reading import Cell
-from autograder.lesson import Lesson
 from autograder.source_notebook import grade_id
 
 LONGEST_REVIVED = 20_000  # characters of a text cell that may turn out to be code
@@ -36,15 +36,17 @@ def _squeezed(text: str) -> str:
 
 
 class Matcher:
-    def __init__(self, lesson: Lesson) -> None:
-        self.lesson = lesson
-        self._cells = lesson.released.cells
-        self._exercises = {exercise.position: exercise for exercise in lesson.exercises.values()}
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self._cells = assignment.released.cells
+        self._exercises = {
+            exercise.position: exercise for exercise in assignment.exercises.values()
+        }
         self._by_grade_id = {grade_id(c): i for i, c in enumerate(self._cells) if grade_id(c)}
         self._tests = Tests(self._cells, in_place=True)
         self._by_id = {c.id: i for i, c in enumerate(self._cells) if "id" in c}
         self._by_text: dict[str, list[int]] = {}
-        for position, pair in enumerate(zip(self._cells, lesson.notebook.cells, strict=True)):
+        for position, pair in enumerate(zip(self._cells, assignment.notebook.cells, strict=True)):
             if position not in self._exercises:
                 for cell in pair:
                     self._by_text.setdefault(_squeezed(cell.source), []).append(position)
@@ -91,7 +93,7 @@ class Matcher:
         """An unmarked text cell that is nothing but code for an exercise was a code cell."""
         if cell.kind == "code" or len(cell.source) > LONGEST_REVIVED:
             return cell
-        unanswered = self.lesson.exercises.keys() - live
+        unanswered = self.assignment.exercises.keys() - live
         if seems_to_define(cell.source).isdisjoint(unanswered):
             return cell
         code = analyse(cell.source)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from nbgrader.utils import is_solution
 
+from autograder.assignment import Assignment
 from autograder.errors import NeedsPerson
 from autograder.exercises import Exercise
 from autograder.grade.repair.code import Names, analyse
@@ -17,7 +18,6 @@ from autograder.grade.repair.reading import Cell
 from autograder.grade.repair.saved import PassedCheck
 from autograder.grade.repair.skipping import Step, needed
 from autograder.grade.repair.written import split_written
-from autograder.lesson import Lesson
 from autograder.source_notebook import grade_id
 
 SHELL_LINE = re.compile(r"(^|=)[ \t]*(!|%pip|%conda)", re.MULTILINE)
@@ -75,13 +75,13 @@ class Submission:
 
 
 class Rebuilder:
-    def __init__(self, lesson: Lesson) -> None:
-        self.lesson = lesson
-        self._matcher = Matcher(lesson)
-        cells = lesson.released.cells
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self._matcher = Matcher(assignment)
+        cells = assignment.released.cells
         self._first_test = {
             e.name: next(i for i, cell in enumerate(cells) if grade_id(cell) == e.tests[0].id)
-            for e in lesson.coded
+            for e in assignment.coded
             if e.tests
         }
         self._course_cells = [
@@ -89,19 +89,19 @@ class Rebuilder:
             for position, cell in enumerate(cells)
             if cell.cell_type == "code" and not is_solution(cell)
         ]
-        self._always_defined = analyse(lesson.setup).binds | lesson.exercises.keys()
+        self._always_defined = analyse(assignment.setup).binds | assignment.exercises.keys()
 
     def rebuild(self, cells: list[Cell]) -> Submission:
         match = self._matcher.match(cells)
-        written, others = split_written(self.lesson, match.pieces)
+        written, others = split_written(self.assignment, match.pieces)
         steps = self._complete(others)
         own = [step for step in steps if self._is_work(step)]
         named = set().union(*(step.code.binds | step.code.stubs for step in own))
-        if not named & self.lesson.exercises.keys():
-            raise NeedsPerson(f"it has none of the exercises of {self.lesson.assignment}")
+        if not named & self.assignment.exercises.keys():
+            raise NeedsPerson(f"it has none of the exercises of {self.assignment.id}")
         to_run = needed(steps, self._always_defined)
         answers, places, rivals, firsts = {}, {}, {}, _first_bindings(steps)
-        for exercise in self.lesson.coded:
+        for exercise in self.assignment.coded:
             name = exercise.name
             end = self._end_of_check(name, steps)
             if answer := _chosen(exercise, own, set(steps[:end])):
@@ -126,7 +126,7 @@ class Rebuilder:
         return index + 2 if following == [(position, "edited")] else index
 
     def _is_work(self, step: Step) -> bool:
-        answers = step.code.binds & self.lesson.exercises.keys()
+        answers = step.code.binds & self.assignment.exercises.keys()
         return step.piece.origin == "student" or step.piece.origin == "edited" and bool(answers)
 
     def _complete(self, pieces: list[Piece]) -> list[Step]:

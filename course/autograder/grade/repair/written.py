@@ -1,14 +1,16 @@
 """Finding the written answers among a submission's cells."""
 
+from autograder.assignment import Assignment
 from autograder.grade.repair.code import analyse
 from autograder.grade.repair.matching import Piece
 from autograder.grade.repair.reading import Cell
-from autograder.lesson import Lesson
 
 
-def split_written(lesson: Lesson, pieces: list[Piece]) -> tuple[dict[str, list[Cell]], list[Piece]]:
+def split_written(
+    assignment: Assignment, pieces: list[Piece]
+) -> tuple[dict[str, list[Cell]], list[Piece]]:
     """A written answer is its own cell, and any text that the student put next to it."""
-    questions = [e for e in lesson.exercises.values() if e.kind == "written"]
+    questions = [e for e in assignment.exercises.values() if e.kind == "written"]
     places = {place: e for e in questions for place in (e.position - 1, e.position)}
     written: dict[str, list[Cell]] = {}
     others, stubs = [], set()
@@ -26,7 +28,7 @@ def split_written(lesson: Lesson, pieces: list[Piece]) -> tuple[dict[str, list[C
         stray = any(p.origin == "student" and _is_added(p) and _is_text(p) for p in others)
         # The answer may be in the lesson's next cell or somewhere else, so a person should look.
         if nearby or stray or written and question.name not in stubs:
-            cells = lesson.released.cells
+            cells = assignment.released.cells
             beside_prose = (p for p in nearby if cells[p.after].cell_type == "markdown")
             written[question.name] = [p.cell for p in beside_prose if p.cell.kind != "code"]
     return written, others

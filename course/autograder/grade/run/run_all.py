@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 
+from autograder.assignment import Assignment
 from autograder.errors import GraderFault, NeedsPerson
 from autograder.grade.repair.rebuild import Submission
 from autograder.grade.repair.skipping import Step
@@ -10,7 +11,6 @@ from autograder.grade.run import limits
 from autograder.grade.run.channel import Stopped
 from autograder.grade.run.kernel import Error, Kernel, Ran
 from autograder.grade.run.launchers import Launcher
-from autograder.lesson import Lesson
 from autograder.settings import Grading
 
 SETUP_SECONDS = 60
@@ -21,10 +21,10 @@ class RunAll:
     """Like Jupyter's Run All, except that an error costs only its own statement."""
 
     def __init__(
-        self, launcher: Launcher, settings: Grading, lesson: Lesson, submission: Submission
+        self, launcher: Launcher, settings: Grading, assignment: Assignment, submission: Submission
     ) -> None:
         self._launcher, self._settings = launcher, settings
-        self._lesson, self._submission = lesson, submission
+        self._assignment, self._submission = assignment, submission
         self._deadline = time.monotonic() + settings.seconds_per_notebook
         self._kernel: Kernel | None = None
         self._done = 0  # steps
@@ -53,12 +53,12 @@ class RunAll:
 
     def _start(self) -> Kernel:
         kernel = self._kernel = Kernel(self._launcher, self._settings)
-        exercises = {e.name: e.kind == "function" for e in self._lesson.coded}
+        exercises = {e.name: e.kind == "function" for e in self._assignment.coded}
         try:
             kernel.ask("follow", SETUP_SECONDS, exercises=exercises)
         except Stopped as stop:
             raise GraderFault(f"the student's process {stop} before any cell ran") from stop
-        ran = kernel.run(self._lesson.setup, counted=False, seconds=SETUP_SECONDS)
+        ran = kernel.run(self._assignment.setup, counted=False, seconds=SETUP_SECONDS)
         if cause := ran.stopped or "".join(f"{e.name}: {e.text}" for e in ran.errors):
             raise GraderFault(f"the setup cell failed in the student's process: {cause}")
         return kernel

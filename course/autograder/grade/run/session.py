@@ -7,6 +7,7 @@ So outputs come only from a process that no test has touched.
 import functools
 from typing import Any
 
+from autograder.assignment import Assignment
 from autograder.grade.repair.rebuild import Submission
 from autograder.grade.repair.skipping import Step
 from autograder.grade.run.channel import TIMED_OUT, Stopped
@@ -15,7 +16,6 @@ from autograder.grade.run.launchers import Launcher
 from autograder.grade.run.limits import STOPPED
 from autograder.grade.run.proxy import Memory, Proxy
 from autograder.grade.run.run_all import RunAll
-from autograder.lesson import Lesson
 from autograder.settings import Grading
 from linreg.checks.encoding import decode
 from linreg.checks.failures import Failure
@@ -29,17 +29,17 @@ class Undefined(Failure):
 
 class Session:
     def __init__(
-        self, launcher: Launcher, settings: Grading, lesson: Lesson, submission: Submission
+        self, launcher: Launcher, settings: Grading, assignment: Assignment, submission: Submission
     ) -> None:
-        self._settings, self._lesson, self._submission = settings, lesson, submission
-        self._tested = RunAll(launcher, settings, lesson, submission)
-        self._shown = RunAll(launcher, settings, lesson, submission)
+        self._settings, self._assignment, self._submission = settings, assignment, submission
+        self._tested = RunAll(launcher, settings, assignment, submission)
+        self._shown = RunAll(launcher, settings, assignment, submission)
         self._own = [step for step in submission.steps if step.is_own]
         self._place = 0
         self._hung: set[str] = set()
         self._memories: dict[tuple[str, ...], Memory] = {}  # by a function and those it borrowed
         # By exercise: each way in which a call of its function has raised or been stopped.
-        self.crashes: dict[str, set[Error]] = {name: set() for name in lesson.exercises}
+        self.crashes: dict[str, set[Error]] = {name: set() for name in assignment.exercises}
         self.undefined: set[str] = set()  # the exercises that had no answer when last asked for
 
     def __enter__(self) -> "Session":
@@ -84,7 +84,7 @@ class Session:
             if name in self._submission.answers:
                 raise Undefined(f"`{name}` is not defined.", "Its cell fails before defining it.")
             raise Undefined(f"`{name}` has no answer.", f"It needs your answer to `{name}`.")
-        if self._lesson.exercises[name].kind == "function":
+        if self._assignment.exercises[name].kind == "function":
             memory = self._memories.setdefault((name, *borrow), {})
             return Proxy(name, functools.partial(self._request, name, "call"), memory)
         try:
@@ -103,7 +103,7 @@ class Session:
         return bool(self._submission.answers) or not all(s.code.only_defines for s in self._own)
 
     def _take_outputs(self) -> None:
-        self._shown.unready = self._lesson.exercises.keys() - self._submission.answers.keys()
+        self._shown.unready = self._assignment.exercises.keys() - self._submission.answers.keys()
         self._shown.reach(self._submission.steps.index(self._own[-1]) + 1, draw=True)
         self._shown.close()
         for step in self._own:

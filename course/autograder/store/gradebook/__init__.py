@@ -15,12 +15,16 @@ from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
 
 from autograder import hooks
+from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.errors import UserError
-from autograder.lesson import Lesson
 from autograder.source_notebook import cell_prefix
 from autograder.store.backups import back_up
-from autograder.store.gradebook.registering import COMMENTED_CELLS, MARKED_CELLS, register_lesson
+from autograder.store.gradebook.registering import (
+    COMMENTED_CELLS,
+    MARKED_CELLS,
+    register_assignment,
+)
 from autograder.store.marks import Mark, Marks, Person
 from autograder.store.records import ClassList, read_class_list, write_class_list
 
@@ -155,19 +159,19 @@ class Gradebook:
         query = select(assignments.c["name", "duedate"]).order_by(*assignments.c["duedate", "name"])
         return self._pairs(query)
 
-    def extensions(self, assignment: str) -> dict[str, timedelta | None]:
+    def extensions(self, assignment_id: str) -> dict[str, timedelta | None]:
         """For every student whose submission the gradebook knows."""
         query = select(submissions.c["student_id", "extension"]).join(assignments)
-        return self._pairs(query.where(assignments.c.name == assignment))
+        return self._pairs(query.where(assignments.c.name == assignment_id))
 
     def store_dates(
-        self, assignment: str, due: datetime | None, extensions: Mapping[str, timedelta]
+        self, assignment_id: str, due: datetime | None, extensions: Mapping[str, timedelta]
     ) -> None:
-        this = assignments.c.name == assignment
-        if due != self.due_dates().get(assignment):
+        this = assignments.c.name == assignment_id
+        if due != self.due_dates().get(assignment_id):
             self._db.execute(update(assignments).where(this).values(duedate=due))
         ours = submissions.c.assignment_id == select(assignments.c.id).where(this).scalar_subquery()
-        for student, stored in self.extensions(assignment).items():
+        for student, stored in self.extensions(assignment_id).items():
             if stored != (new := extensions.get(student)):
                 theirs = update(submissions).where(ours, submissions.c.student_id == student)
                 self._db.execute(theirs.values(extension=new))
@@ -182,10 +186,10 @@ class Gradebook:
         }
         self._update(submitted_notebooks, rows)
 
-    def points(self, assignment: str) -> float:
-        return self._db.query(api.Assignment).filter_by(name=assignment).one().max_score
+    def points(self, assignment_id: str) -> float:
+        return self._db.query(api.Assignment).filter_by(name=assignment_id).one().max_score
 
-    def marks(self, assignment: str, student: str | None = None) -> dict[str, Marks]:
+    def marks(self, assignment_id: str, student: str | None = None) -> dict[str, Marks]:
         """By student: every submission to the assignment, or only that of `student`."""
         sheet = submitted_notebooks
         query = (
@@ -197,7 +201,7 @@ class Gradebook:
                 (sheet.c.assignment_id == submissions.c.id)
                 & (sheet.c.notebook_id == notebooks.c.id),
             )
-            .where(assignments.c.name == assignment)
+            .where(assignments.c.name == assignment_id)
             .order_by(notebooks.c.name)
         )
         if student is not None:
@@ -211,7 +215,7 @@ class Gradebook:
         by_notebook = {row: marks for marks in found.values() for row in marks.notebook_ids}
 
         def rows(table: Table, *columns: str) -> Iterator[tuple[Marks, str, list[Any]]]:
-            names = {row: name for name, row in self._cell_ids(assignment, table).items()}
+            names = {row: name for name, row in self._cell_ids(assignment_id, table).items()}
             # The only index is on (cell_id, notebook_id), so both are named.
             query = select(*table.c["notebook_id", "cell_id", *columns])
             query = query.where(table.c.cell_id.in_(names))
@@ -227,65 +231,67 @@ class Gradebook:
             marks.comments |= {name: comment} if comment else {}
         return found
 
-    def enter_submission(self, assignment: str, student: str, time: datetime | None) -> Marks:
+    def enter_submission(self, assignment_id: str, student: str, time: datetime | None) -> Marks:
         """The student's marks so far, which no other writer can change until the commit."""
         query = select(notebooks.c["id", "assignment_id"]).join(assignments)
-        parents = self._pairs(query.where(assignments.c.name == assignment))
+        parents = self._pairs(query.where(assignments.c.name == assignment_id))
         [parent] = set(parents.values())
         self._ensure(students, id=student)
         submission = self._ensure(submissions, assignment_id=parent, student_id=student)
         self._update(submissions, {submission: {"timestamp": time}})
         for notebook in parents:
             self._ensure(submitted_notebooks, notebook_id=notebook, assignment_id=submission)
-        return self.marks(assignment, student)[student]
+        return self.marks(assignment_id, student)[student]
 
-    def store_marks(self, assignment: str, marks: Marks) -> None:
+    def store_marks(self, assignment_id: str, marks: Marks) -> None:
         """Store the flag and the cells' marks. A person's comments are left as they are."""
         flags = {row: {"flagged": marks.flagged} for row in marks.notebook_ids}
         self._update(submitted_notebooks, flags)
         scored = {k: dict(zip(MARK_COLUMNS, m, strict=True)) for k, m in marks.cells.items()}
-        self._write_cells(grades, assignment, marks, scored)
+        self._write_cells(grades, assignment_id, marks, scored)
         blank = {name for name, mark in marks.cells.items() if mark.auto == 0}
         remarks = {
             name: {"auto_comment": "No response." if name in blank else None}
-            for name in self._cell_ids(assignment, comments)
+            for name in self._cell_ids(assignment_id, comments)
         }
-        self._write_cells(comments, assignment, marks, remarks)
+        self._write_cells(comments, assignment_id, marks, remarks)
 
-    def cell_points(self, assignment: str) -> dict[str, float]:
+    def cell_points(self, assignment_id: str) -> dict[str, float]:
         """By grade_id: what the stored marks are out of."""
         points: dict[str, float] = {}
         for kind in (api.GradeCell, api.TaskCell):
             points |= self._pairs(select(kind.__table__.c["id", "max_score"]))
-        return {k: points[row] for k, row in self._cell_ids(assignment, grades).items()}
+        return {k: points[row] for k, row in self._cell_ids(assignment_id, grades).items()}
 
-    def set_manual_scores(self, assignment: str, cell: str, given: Mapping[str, Mark]) -> None:
+    def set_manual_scores(self, assignment_id: str, cell: str, given: Mapping[str, Mark]) -> None:
         """By student. Only `manual` and `needs_person` are stored."""
         rows = {
             student: {"manual_score": mark.manual, "needs_manual_grade": mark.needs_person}
             for student, mark in given.items()
         }
-        self._update_cell(grades, self._cell_ids(assignment, grades)[cell], rows)
+        self._update_cell(grades, self._cell_ids(assignment_id, grades)[cell], rows)
 
-    def set_comments(self, assignment: str, cell: str, said: Mapping[str, str]) -> None:
+    def set_comments(self, assignment_id: str, cell: str, said: Mapping[str, str]) -> None:
         """By student. An empty comment clears the stored one."""
         rows = {student: {"manual_comment": text or None} for student, text in said.items()}
-        self._update_cell(comments, self._cell_ids(assignment, comments)[cell], rows)
+        self._update_cell(comments, self._cell_ids(assignment_id, comments)[cell], rows)
 
-    def set_flag(self, assignment: str, student: str, flagged: bool) -> None:
+    def set_flag(self, assignment_id: str, student: str, flagged: bool) -> None:
         theirs = select(submissions.c.id).join(assignments)
-        theirs = theirs.where(assignments.c.name == assignment, submissions.c.student_id == student)
+        theirs = theirs.where(
+            assignments.c.name == assignment_id, submissions.c.student_id == student
+        )
         sheets = update(submitted_notebooks).where(submitted_notebooks.c.assignment_id.in_(theirs))
         self._db.execute(sheets.values(flagged=flagged))
 
-    def register(self, lesson: Lesson, before_changing_marks: Callable[[], None]) -> None:
+    def register(self, assignment: Assignment, before_changing_marks: Callable[[], None]) -> None:
         """Bring the assignment's notebooks and cells up to date, keeping every mark."""
-        register_lesson(self._db, self._course_id, lesson, before_changing_marks)
+        register_assignment(self._db, self._course_id, assignment, before_changing_marks)
 
-    def _cells(self, assignment: str, table: Table) -> dict[str, tuple[str, str]]:
+    def _cells(self, assignment_id: str, table: Table) -> dict[str, tuple[str, str]]:
         """By name, the cells that have rows in `grades` or `comments`: their ID and notebook's."""
         query = select(notebooks.c["id", "name"]).join(assignments)
-        names = self._pairs(query.where(assignments.c.name == assignment))
+        names = self._pairs(query.where(assignments.c.name == assignment_id))
         kinds = MARKED_CELLS if table is grades else COMMENTED_CELLS
         query = select(cells.c["id", "name", "notebook_id"])
         rows = self._db.execute(
@@ -296,17 +302,17 @@ class Gradebook:
             for row, name, notebook in rows
         }
 
-    def _cell_ids(self, assignment: str, table: Table) -> dict[str, str]:
-        return {name: row for name, (row, _) in self._cells(assignment, table).items()}
+    def _cell_ids(self, assignment_id: str, table: Table) -> dict[str, str]:
+        return {name: row for name, (row, _) in self._cells(assignment_id, table).items()}
 
     def _write_cells(
-        self, table: Table, assignment: str, marks: Marks, by_name: Mapping[str, dict[str, Any]]
+        self, table: Table, assignment_id: str, marks: Marks, by_name: Mapping[str, dict[str, Any]]
     ) -> None:
         query = select(submitted_notebooks.c["notebook_id", "id"])
         sheets = self._pairs(query.where(submitted_notebooks.c.id.in_(marks.notebook_ids)))
         rows = {
             cell: by_name[name] | {"cell_id": cell, "notebook_id": sheets[notebook]}
-            for name, (cell, notebook) in self._cells(assignment, table).items()
+            for name, (cell, notebook) in self._cells(assignment_id, table).items()
         }
         here = table.c.notebook_id.in_(marks.notebook_ids) & table.c.cell_id.in_(rows)
         ids = self._pairs(select(*table.c["cell_id", "id"]).where(here))

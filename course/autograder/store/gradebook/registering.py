@@ -8,8 +8,8 @@ from typing import Any
 from nbgrader import api, utils
 from sqlalchemy.orm import Session
 
+from autograder.assignment import Assignment
 from autograder.errors import UserError
-from autograder.lesson import Lesson
 from autograder.source_notebook import SourceNotebook, grade_id
 from autograder.store.marks import rescaled
 
@@ -17,17 +17,17 @@ MARKED_CELLS, COMMENTED_CELLS = ("GradeCell", "TaskCell"), ("SolutionCell", "Tas
 CellRow = tuple[Any, str, dict[str, Any]]  # its class, its grade_id and its other fields
 
 
-def register_lesson(
-    db: Session, course_id: str, lesson: Lesson, before_changing_marks: Callable[[], None]
+def register_assignment(
+    db: Session, course_id: str, assignment: Assignment, before_changing_marks: Callable[[], None]
 ) -> None:
-    found = db.query(api.Assignment).filter_by(name=lesson.assignment).one_or_none()
-    assignment = found or api.Assignment(lesson.assignment, course_id=course_id)
-    db.add(assignment)
-    stored = {notebook.name: notebook for notebook in assignment.notebooks}
-    if len(stored) == len(lesson.notebooks) == 1:  # It may have been renamed.
-        stored = {lesson.name: assignment.notebooks[0]}
-    for source in lesson.notebooks:
-        notebook = stored.pop(source.name, None) or api.Notebook(assignment=assignment)
+    found = db.query(api.Assignment).filter_by(name=assignment.id).one_or_none()
+    parent = found or api.Assignment(assignment.id, course_id=course_id)
+    db.add(parent)
+    stored = {notebook.name: notebook for notebook in parent.notebooks}
+    if len(stored) == len(assignment.notebooks) == 1:  # It may have been renamed.
+        stored = {assignment.name: parent.notebooks[0]}
+    for source in assignment.notebooks:
+        notebook = stored.pop(source.name, None) or api.Notebook(assignment=parent)
         notebook.name = source.name
         notebook.kernelspec = json.dumps(source.whole.metadata.get("kernelspec", {}))
         db.add(notebook)

@@ -15,9 +15,9 @@ from linreg.checks.causes.repair.search import repairs
 from linreg.checks.causes.repair.watching import walkthrough, watch
 from linreg.checks.diagnosis import Symptom, sketch
 from linreg.checks.failures import Example, Failure
+from linreg.checks.latest import status_of
 from linreg.checks.notices import DONE, Status
 from linreg.checks.sources import Namespace, sources_from
-from linreg.checks.standing import status_of
 
 SECONDS = 0.07  # of processor time from the start of a check, for the experiments to end in
 SECONDS_TO_WALK = 0.01  # for the run that gives the worked example

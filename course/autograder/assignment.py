@@ -22,12 +22,12 @@ USES_CHECKS = re.compile(rb"\blab\.(check|expect|call)\(|@hidden\(")
 IMPORTS_KIT = re.compile(r"^\s*(from|import) linreg\b", re.MULTILINE)
 
 
-class Lesson:
+class Assignment:
     """`path`, `name`, `notebook` and `released` are those of the first notebook."""
 
     def __init__(self, path: Path, config: Config | None = None) -> None:
         self.config = config or Config()
-        self.assignment = path.parent.name
+        self.id = path.parent.name
         paths = sorted(path.parent.glob("[!.]*.ipynb"))
         self.plain = not any(USES_CHECKS.search(each.read_bytes()) for each in paths)
         if len(paths) > 1 and not self.plain:
@@ -53,9 +53,9 @@ class Lesson:
         self.test_setup = setup + self.supplied
         self.setup = HIDDEN_BLOCK.sub("", self.test_setup)  # as students have it
         heading = re.match(r"# +(.+)", cells[0].source) if cells else None
-        self.title = heading[1].strip() if heading and len(paths) == 1 else self.assignment
-        self.bank_path = path.parent.with_name(f"{self.assignment}.bank.py")
-        self.standalone_name = f"{self.assignment}-standalone.ipynb"
+        self.title = heading[1].strip() if heading and len(paths) == 1 else self.id
+        self.bank_path = path.parent.with_name(f"{self.id}.bank.py")
+        self.standalone_name = f"{self.id}-standalone.ipynb"
 
     @property
     def uses_kit(self) -> bool:
@@ -90,7 +90,7 @@ class Lesson:
         code = [cell.source for cell in cells if cell.cell_type == "code"]
         answers = [exercise.solution for exercise in self.exercises.values()]
         # The bank, and any secret data that the tests keep beside it.
-        beside = sorted(self.bank_path.parent.glob(f"{glob.escape(self.assignment)}.*"))
+        beside = sorted(self.bank_path.parent.glob(f"{glob.escape(self.id)}.*"))
         return digest(
             *code,
             *answers,
