@@ -63,7 +63,7 @@ def graded_class(course: Course, lesson: Assignment, size: int, distinct: int = 
     """Grade `distinct` students and give their results to the rest: for timing other commands."""
     assignment, distinct = lesson.id, min(distinct, size)
     enrol(course, lesson, distinct, outputs=False)
-    list(grade(course, [assignment]))
+    grade(course, assignment)
     records = []
     for number in range(distinct, size):
         twin, student = student_id(number % distinct), student_id(number)
@@ -74,7 +74,7 @@ def graded_class(course: Course, lesson: Assignment, size: int, distinct: int = 
         records.append(replace(read_record(course, assignment, twin), student=student, **files))
     with writing(course) as gradebook:
         save(course, gradebook, assignment, records)
-    list(grade(course, [assignment]))  # writes their feedback
+    grade(course, assignment)  # writes their feedback
 
 
 def timed(folder: Path, *command: object) -> float:

@@ -68,7 +68,8 @@ def main() -> None:
     print("|---" * 4 + "|")
     with tempfile.TemporaryDirectory() as folder:
         course = new_course(Path(folder))
-        build(course, course.assignment_ids())
+        for name in course.assignment_ids():
+            build(course, name)
         for name in course.assignment_ids():
             print(measure(course.release / name, course.assignment(name)), flush=True)
 

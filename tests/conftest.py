@@ -1,6 +1,4 @@
 import contextlib
-import functools
-import itertools
 import os
 import shutil
 import sys
@@ -16,10 +14,11 @@ from autograder.author.build import build
 from autograder.author.made_up import filled_in, hand_in, model_answers
 from autograder.cli import main
 from autograder.course import Course
-from autograder.grade import batch, workers
+from autograder.grade import batch
 from autograder.grade.batch import grade
 from autograder.grade.grader import Grader
 from autograder.grade.run.launchers import Confined
+from autograder.pages.feedback import write_feedback
 
 os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -30,7 +29,7 @@ settings.load_profile("quick")
 def built_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("built")
     tiny.lay_out(folder)
-    build(Course.open(folder), [tiny.ASSIGNMENT])
+    build(Course.open(folder), tiny.ASSIGNMENT)
     return folder
 
 
@@ -48,7 +47,7 @@ def graded_folder(built_folder, lesson, tmp_path_factory):
     hand_in(course, lesson, "blank", filled_in(lesson, {}))
     hand_in(course, lesson, "broken", filled_in(lesson, {}))
     (course.submitted("broken", tiny.ASSIGNMENT) / "tiny.ipynb").write_text('{"cells": [')
-    list(grade(course, [tiny.ASSIGNMENT]))
+    grade(course, tiny.ASSIGNMENT)
     return folder
 
 
@@ -95,11 +94,11 @@ def inline_grading(launcher, monkeypatch):
     """`grade` runs in this process and shares one fork server, which saves seconds each time."""
 
     @contextlib.contextmanager
-    def in_this_process(course, lessons, jobs):
-        monkeypatch.setattr(workers, "_course", course, raising=False)
-        monkeypatch.setattr(workers, "_assignments", {x.id: x for x in lessons}, raising=False)
-        monkeypatch.setattr(workers, "_grader", functools.cache(lambda: Grader(course)))
-        yield types.SimpleNamespace(map=itertools.starmap, get_ready_to_grade=lambda: None)
+    def in_this_process(course, assignment, jobs):
+        yield types.SimpleNamespace(
+            grade=lambda people: map(Grader(course, assignment).grade, people),
+            write_feedback=lambda found: (write_feedback(course, assignment, s) for s in found),
+        )
 
     monkeypatch.setattr(Grader, "_launch", lambda self: launcher)
     monkeypatch.setattr(batch, "Workers", in_this_process)

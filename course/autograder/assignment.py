@@ -57,7 +57,7 @@ class Assignment:
         self.bank_path = path.parent.with_name(f"{self.id}.bank.py")
         self.standalone_name = f"{self.id}-standalone.ipynb"
 
-    @property
+    @functools.cached_property
     def uses_kit(self) -> bool:
         """Whether its release needs the course's `linreg` and data."""
         cells = (cell for source in self.notebooks for cell in source.released.cells)

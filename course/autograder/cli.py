@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from autograder.errors import GraderFault, UserError
+from autograder.errors import GraderFault, UserError, for_each
 
 if TYPE_CHECKING:
     from autograder.course import Course
@@ -54,8 +54,12 @@ def build(assignment: str | None) -> None:
     """Generate the releases and their zips."""
     from autograder.author.build import build
 
-    for archive in build(*_chosen(assignment)):
-        print(f"Built {os.path.relpath(archive.with_suffix(''))} and {archive.name}")
+    def build_one(assignment_id: str) -> None:
+        archive = build(course, assignment_id)
+        print(f"Built {os.path.relpath(archive.with_suffix(''))} and {archive.name}", flush=True)
+
+    course, assignment_ids = _chosen(assignment)
+    for_each(assignment_ids, build_one)
 
 
 @commands.command()
@@ -67,10 +71,13 @@ def verify(assignment: str | None, seeds: int, mutants: bool) -> int:
     from autograder.author.verify import verify
 
     course, assignment_ids = _chosen(assignment)
-    faults = 0
-    for name in assignment_ids:
-        print(proof := verify(course, name, max(seeds, 1), mutants), flush=True)
-        faults += len(proof.faults)
+    faults: list[str] = []
+
+    def verify_one(assignment_id: str) -> None:
+        print(proof := verify(course, assignment_id, max(seeds, 1), mutants), flush=True)
+        faults.extend(proof.faults)
+
+    for_each(assignment_ids, verify_one)
     return 1 if faults else 0
 
 
@@ -153,11 +160,10 @@ def grade(assignment: str | None, force: bool) -> None:
     from autograder.grade.summary import summary
 
     course, assignment_ids = _chosen(assignment)
-    if not any(map(course.submitters, assignment_ids)):
+    if not (handed_in := [*filter(course.submitters, assignment_ids)]):
         place = course.submitted("STUDENT", assignment_ids[0] if assignment else "ASSIGNMENT")
         print(f"Nothing to grade. `linreg-course import` fills {os.path.relpath(place)}.")
-    for graded in grade(course, assignment_ids, force):
-        print(summary(course, graded), flush=True)
+    for_each(handed_in, lambda each: print(summary(course, grade(course, each, force)), flush=True))
 
 
 @commands.command()
@@ -252,10 +258,12 @@ def _prepare_process() -> None:
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     # The matrices are small, and every core already has a notebook of its own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Half of nbgrader's import goes on a grammar of web addresses that jsonschema can do without.
+    # Three savings at start-up. jsonschema loads this optional grammar of web addresses if it can,
+    # which doubles the time to import nbgrader. None makes that import fail at once.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    gc.set_threshold(100_000)  # A third of the rest goes on searching new modules for garbage.
-    atexit.register(gc.freeze)  # Searching them again as Python ends takes as long.
+    # Loading libraries makes many objects and no garbage, so Python should seldom look for any,
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # and not at all as it exits.
     if isinstance(sys.stdout, io.TextIOWrapper):  # Not every terminal has every name's letters.
         sys.stdout.reconfigure(errors="replace")
 

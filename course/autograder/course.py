@@ -78,6 +78,12 @@ class Course:
     def assignment(self, assignment_id: str) -> Assignment:
         return Assignment(self.source_notebook(assignment_id), self.config)
 
+    def data_files(self) -> dict[str, Path]:
+        """What every release has in `data/`, and so does the grader, by path from the notebook."""
+        files = (file.relative_to(self.root) for file in sorted(self.root.glob("data/**/*")))
+        shown = (file for file in files if not any(part.startswith(".") for part in file.parts))
+        return {file.as_posix(): self.root / file for file in shown if (self.root / file).is_file()}
+
     def submitted(self, student: str, assignment_id: str) -> Path:
         return self._folder(self.directory.submitted_directory, student, assignment_id)
 

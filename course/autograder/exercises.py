@@ -19,6 +19,11 @@ class Test:
     points: float
     source: str
 
+    @property
+    def is_band(self) -> bool:
+        """Whether it gives points for reaching a score. Its ID then begins `test-NAME-band`."""
+        return bool(re.match(r"test-\w+-band", self.id))
+
 
 @dataclass(frozen=True)
 class Exercise:

@@ -7,7 +7,6 @@ import warnings
 import zlib
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -35,24 +34,35 @@ def hidden(case: str) -> Callable[[Callable[[np.random.Generator], None]], None]
     return run
 
 
-@dataclass
-class Submitter:
-    identifiers: frozenset[str] = frozenset()
-    doubts: list[str] = field(default_factory=list)
-
-
-# The grader sets this while it tests a submission.
-current_submitter: ContextVar[Submitter] = ContextVar("current_submitter")
+# While a submission is tested: its student's IDs, and the causes given to `needs_person`.
+_submission: ContextVar[tuple[frozenset[str], list[str]]] = ContextVar("submission")
 
 
 def submitter() -> frozenset[str]:
     """The IDs by which the course knows the student, in lower case. Empty outside grading."""
-    return current_submitter.get(Submitter()).identifiers
+    return _submission.get((frozenset(), []))[0]
 
 
 def needs_person(cause: str) -> None:
     """Flag the submission, so that its scores count only once a person has looked."""
-    current_submitter.get(Submitter()).doubts.append(cause)
+    _submission.get((frozenset(), []))[1].append(cause)
+
+
+@contextlib.contextmanager
+def submitted_by(identifiers: frozenset[str]) -> Iterator[None]:
+    """For the grader, while it tests one student's work."""
+    outside = _submission.set((identifiers, []))
+    try:
+        yield
+    finally:
+        _submission.reset(outside)
+
+
+def take_doubts() -> list[str]:
+    """For the grader: the causes that tests have given since it last asked."""
+    causes = _submission.get((frozenset(), []))[1]
+    taken, causes[:] = [*causes], []
+    return taken
 
 
 def problem(rng: np.random.Generator, m: int, n: int, scale: float = 1) -> tuple[Array, ...]:

@@ -4,7 +4,6 @@ nbgrader skips a settings file that fails to load and carries on with its defaul
 nothing. So `nbgrader_config.py` names the exporters too: whichever file loads, the command stops.
 """
 
-import ast
 import json
 import re
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import Any
 from autograder.files import write_whole
 
 FILE_NAME, CONFIG_NAME = "nbgrader_config.json", "nbgrader_config.py"
-FORMAT = 2  # of a course folder. In format 1 all the hooks stood in nbgrader_config.py.
+FORMAT = 2  # of a course folder
 HOOKS: dict[str, dict[str, Any]] = {
     "LinregCourse": {"format": FORMAT},
     "GenerateAssignment": {
@@ -39,7 +38,6 @@ HOOKS: dict[str, dict[str, Any]] = {
     },
     "ExportApp": {"plugin_class": "autograder.plugins.export.SafeCsvExport"},
 }
-FORMAT_1_COMMENT = re.compile(r"\n*# The rest plugs this course's steps.*\n# skips a file.*")
 GUARD_COMMENT = f"# Keep these. Without them, a slip in {FILE_NAME} would leak the hidden tests."
 GUARDS = [
     f'c.{name}.exporter_class = "{hooks["exporter_class"]}"'
@@ -63,23 +61,12 @@ def are_installed(root: Path) -> bool:
     return _with_hooks(stored := _stored(root)) == stored and set(GUARDS) <= set(lines)
 
 
-def install(root: Path) -> None:
-    """Bring a course folder to the current format, keeping the instructor's own settings."""
-    if not are_installed(root):
-        write_whole(root / FILE_NAME, json.dumps(_with_hooks(_stored(root)), indent=2) + "\n")
-        own = _without_hooks((root / CONFIG_NAME).read_text(encoding="utf-8-sig"))
-        write_whole(root / CONFIG_NAME, "\n".join([own.rstrip(), "", GUARD_COMMENT, *GUARDS, ""]))
-
-
-def _without_hooks(text: str) -> str:
-    targets = {f"c.{name}.{setting}" for name, hooks in HOOKS.items() for setting in hooks}
-    lines = text.split("\n")
-    for statement in reversed(ast.parse(text).body):
-        match statement:
-            case ast.Assign([target], value) if ast.unparse(target) in targets:
-                if re.search(r"^\[\]$|'autograder\.", ast.unparse(value)):
-                    del lines[statement.lineno - 1 : statement.end_lineno]
-    return FORMAT_1_COMMENT.sub("", "\n".join(line for line in lines if line != GUARD_COMMENT))
+def install(root: Path, own_settings: str) -> None:
+    """Write both files. `own_settings` is the instructor's part of `nbgrader_config.py`."""
+    write_whole(root / FILE_NAME, json.dumps(_with_hooks(_stored(root)), indent=2) + "\n")
+    write_whole(
+        root / CONFIG_NAME, "\n".join([own_settings.rstrip(), "", GUARD_COMMENT, *GUARDS, ""])
+    )
 
 
 def path_trouble(root: Path) -> str:

@@ -54,7 +54,7 @@ def results(tmp_path_factory):
         written[assignment] = students | {"untouched": dict.fromkeys(lesson.exercises)}
     return [
         (graded.lesson, standing, written[graded.lesson.id][standing.student])
-        for graded in grade(course, course.assignment_ids())
+        for graded in (grade(course, name) for name in course.assignment_ids())
         for standing in graded.standings
         if standing.marks
     ]

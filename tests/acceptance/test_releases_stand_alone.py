@@ -24,7 +24,7 @@ FINDS_THE_LARGE_FILE = "from linreg import datasets; assert len(datasets.ames())
 def downloads(tmp_path_factory):
     init(folder := tmp_path_factory.mktemp("instructor"))
     course, downloads = Course.open(folder), tmp_path_factory.mktemp("Zoë's downloads")
-    for archive in build(course, course.assignment_ids()):
+    for archive in (build(course, name) for name in course.assignment_ids()):
         with zipfile.ZipFile(archive) as release:
             release.extractall(downloads)
     for file in course.release.glob("*.ipynb"):

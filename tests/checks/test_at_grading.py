@@ -30,14 +30,14 @@ def test_a_plot_that_was_shown_earns_its_points_and_a_hint_is_no_cause(tmp_path,
     ]
     nbformat.write(notebook, path)
     course = Course.open(tmp_path)
-    build(course, [tiny.ASSIGNMENT])
+    build(course, tiny.ASSIGNMENT)
     misshapen = "def predict(H, theta):\n    return np.cos(H * theta)"
     for student, answers in {
         "shown": {"draw": SHOWN},
         "blank": {"draw": SHOWN.replace("plt.show()", "plt.clf()"), "predict": misshapen},
     }.items():
         hand_in_files(course, student, {"tiny.ipynb": solved(Assignment(path), **answers)})
-    list(grade(course, [tiny.ASSIGNMENT]))
+    grade(course, tiny.ASSIGNMENT)
 
     assert marks_of(course, "shown").cells["test-draw"].auto == 5
     assert marks_of(course, "blank").cells["test-draw"].auto == 0

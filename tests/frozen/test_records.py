@@ -92,7 +92,7 @@ def test_the_records_of_imports_and_the_class_open(course):
         write_whole(course.records / name, text)
     imported = read_imported(course, "a", tiny.ASSIGNMENT)
     assert (imported.late, imported.set_aside) == (True, "undated-1")
-    assert FileOutcome(*imported.outcomes[0]).assignment == "01-tiny"
+    assert FileOutcome(*imported.outcomes[0]).assignment_id == "01-tiny"
     assert read_class_list(course) == ClassList(["a"], ["b"], ["a"])
     stored = read_extensions(course, tiny.ASSIGNMENT)
     assert (stored.until, stored.unread) == ({"a": "2030-02-04T23:59:00"}, {"b": "A status."})

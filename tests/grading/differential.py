@@ -98,7 +98,7 @@ def compare(run, course, lesson, notebooks):
     """`notebooks` are pairs from `with_habits`."""
     for number, (notebook, _) in enumerate(notebooks):
         hand_in(course, lesson, str(number), notebook)
-    list(grade(course, [lesson.id]))
+    grade(course, lesson.id)
     tests = {test.id for exercise in lesson.coded for test in exercise.tests}
     for number, (notebook, habits) in enumerate(notebooks):
         record = read_record(course, lesson.id, str(number))

@@ -35,7 +35,7 @@ def course(built_folder, lesson, tmp_path_factory):
     linked.mkdir(parents=True)
     (linked / "tiny.ipynb").symlink_to(course.source_notebook(tiny.ASSIGNMENT))
     before = contents(folder / "submitted")
-    list(grade(course, [tiny.ASSIGNMENT]))
+    grade(course, tiny.ASSIGNMENT)
     assert contents(folder / "submitted") == before
     return course
 

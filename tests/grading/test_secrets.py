@@ -44,7 +44,7 @@ def course(built_folder, lesson, tmp_path_factory):
     hand_in_files(course, "reads_the_model", {"tiny.ipynb": notebook})
     hand_in_files(course, "guesses", {"tiny.ipynb": solved(lesson, q_unit="q_unit = 'a'")})
     hand_in_files(course, "scripts", {"tiny.ipynb": scripted_notebook(lesson)})
-    list(grade(course, [tiny.ASSIGNMENT]))
+    grade(course, tiny.ASSIGNMENT)
     return course
 
 

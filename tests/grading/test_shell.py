@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from IPython.core.inputtransformer2 import TransformerManager
 
-from autograder.grade.repair.code import analyse
+from autograder.code_names import analyse
 from autograder.grade.run.shell import Transformer
 
 PIECES = [*"%?!=,;/()#' \t\n\\", "x", "x = ", "!=", "time", "if x:\n    ", '"""', ">>> ", "1"]

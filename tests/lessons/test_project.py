@@ -210,7 +210,7 @@ def test_a_class_is_graded_on_its_own_samples(tests, tmp_path):
     }
     for student, answers in students.items():
         hand_in(course, lesson, student, filled_in(lesson, answers))
-    (graded,) = grade(course, [ASSIGNMENT])
+    graded = grade(course, ASSIGNMENT)
     marks = {standing.student: standing.marks for standing in graded.standings}
     flagged = {student for student in marks if marks[student].flagged}
     assert flagged == {"copied-id", "knows", "peeks"}

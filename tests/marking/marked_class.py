@@ -48,7 +48,7 @@ def marking_folder(built_folder, tmp_path_factory):
         cell(source, QUESTION).source = RUBRIC
         task = "Prose.\n\n### Written answer 1\n\nWhy does `predict` need a column of ones?"
         source.cells[place(source, QUESTION) - 1] = new_markdown_cell(task)
-    build(course, [tiny.ASSIGNMENT])
+    build(course, tiny.ASSIGNMENT)
     lesson = course.assignment(tiny.ASSIGNMENT)
     notebooks = {student: solved(lesson, why_ones=text) for student, text in ANSWERS.items()}
     notebooks["blank"] = notebooks["doubted"] = lesson.released
@@ -56,7 +56,7 @@ def marking_folder(built_folder, tmp_path_factory):
     notebooks["broken"] = b'{"cells": [{"source": ["<b>kept</b>\\n", "too"]}, {"source": ["lo'
     for student, notebook in notebooks.items():
         hand_in_files(course, student, {"tiny.ipynb": notebook})
-    list(grade(course, [tiny.ASSIGNMENT]))
+    grade(course, tiny.ASSIGNMENT)
     write_record(course, tiny.ASSIGNMENT, replace(record_of(course, "doubted"), doubts=["a doubt"]))
     with writing(course) as gradebook, gradebook.transaction():
         gradebook.set_flag(tiny.ASSIGNMENT, "doubted", True)

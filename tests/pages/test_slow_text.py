@@ -6,7 +6,7 @@ import pytest
 from nbformat.v4 import new_markdown_cell
 
 from autograder.author.made_up import hand_in
-from autograder.grade import grader
+from autograder.grade import assignment_grader
 from autograder.pages.allowance import Allowance, OutOfTime
 from classwork import FULL, add, feedback_of, marks_of, record_of, solved
 
@@ -14,7 +14,7 @@ MAGICS = "% done a b c\n"
 
 
 def test_slow_text_is_shown_and_slow_code_goes_to_a_person(course, lesson, cli, monkeypatch):
-    monkeypatch.setattr(grader, "READING_SECONDS", 1)
+    monkeypatch.setattr(assignment_grader, "READING_SECONDS", 1)
     text = add(solved(lesson), f"predict\n{MAGICS * 40_000}", kind=new_markdown_cell)
     hand_in(course, lesson, "text", text)
     hand_in(course, lesson, "code", add(solved(lesson), MAGICS * 20_000))

@@ -16,24 +16,21 @@ from autograder.store.gradebook import writing
 from autograder.store.saving import register
 
 
-def build(course: Course, assignment_ids: list[str]) -> list[Path]:
-    """Replace these releases, or none if any fails. Returns their zips."""
+def build(course: Course, assignment_id: str) -> Path:
+    """Replace an assignment's release, unless that fails. Returns its zip."""
     with writing(course) as gradebook:
         staging = course.root / ".build-release"
         shutil.rmtree(staging, ignore_errors=True)
         try:
-            assignments = [course.assignment(assignment_id) for assignment_id in assignment_ids]
-            for assignment in assignments:
-                generate(course, assignment, staging)
-            register(course, gradebook, *assignments)
-            for assignment_id in assignment_ids:
-                store_deadlines(course, gradebook, assignment_id)
+            generate(course, assignment := course.assignment(assignment_id), staging)
+            register(course, gradebook, assignment)
+            store_deadlines(course, gradebook, assignment_id)
             course.release.mkdir(exist_ok=True)
             if not (ignored := course.release / ".gitignore").exists():
                 write_whole(
                     ignored, "# Made by `linreg-course build`\n/.gitignore\n/*-standalone.ipynb\n"
                 )
-            return [_publish(course, assignment, staging) for assignment in assignments]
+            return _publish(course, assignment, staging)
         finally:
             shutil.rmtree(staging, ignore_errors=True)
 

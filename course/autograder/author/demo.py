@@ -30,7 +30,7 @@ def demo(folder: Path) -> Iterator[str]:
         course = Course.open(folder)
     yield "Automatic points of a made-up class. Written answers wait for a person.\n"
     yield f"{'':<18}" + "".join(f"{student:>19}" for student in STUDENTS)
-    for graded in grade(course, course.assignment_ids()):
+    for graded in (grade(course, each) for each in course.assignment_ids()):
         most = graded.assignment.automatic_points
         scores = {
             s.student: s.marks.score for s in graded.standings if s.marks and not s.marks.flagged

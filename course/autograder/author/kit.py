@@ -1,6 +1,7 @@
 """Everything that goes beside a release notebook, so that its folder stands alone."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
 import linreg
@@ -14,14 +15,14 @@ PACKAGES = ["jupyterlab>=4", *(f"{name}>={version}" for name, version in linreg.
 START_PAGE = Path(__file__).with_name("templates") / "start_page.md"
 
 
-def kit(assignment: Assignment, data: Path) -> dict[str, bytes]:
+def kit(assignment: Assignment, data: Mapping[str, Path]) -> dict[str, bytes]:
     """The files, by their path within the release folder."""
     helpers = Path(linreg.__file__).parent
     files = {
         f"linreg/{file.relative_to(helpers).as_posix()}": file.read_bytes()
         for file in sorted(helpers.rglob("*.py"))
     }
-    files |= {f"data/{f.name}": f.read_bytes() for f in sorted(data.glob("[!.]*")) if f.is_file()}
+    files |= {name: file.read_bytes() for name, file in data.items()}
     conda = "".join(f"  - {package}\n" for package in PACKAGES)
     pip = "".join(f"{package}\n" for package in PACKAGES if not package.startswith("python"))
     texts = {
@@ -44,7 +45,7 @@ def _manifest(assignment: Assignment) -> dict[str, manifest.Entry]:
         # Symptoms on hidden inputs, and wrong answers to concept questions, stay secret.
         known = tests.symptoms(bank, exercise) if exercise.kind == "function" else []
         visible = [symptom for symptom in known if symptom["case"] == VISIBLE]
-        bands = (test for test in exercise.tests if test.id.startswith(f"test-{name}-band"))
+        bands = (test for test in exercise.tests if test.is_band)
         entries[name] = {
             "kind": exercise.kind,
             "title": exercise.title,

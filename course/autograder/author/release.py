@@ -40,7 +40,7 @@ def student_files(course: Course, assignment: Assignment) -> dict[str, bytes]:
     with current_data():
         require_solvable(course, assignment)
         if assignment.uses_kit:
-            files |= kit(assignment, course.root / "data")
+            files |= kit(assignment, course.data_files())
     texts = {name: content.decode(errors="replace") for name, content in files.items()}
     if found := list(leaks(assignment, texts | notebooks)):
         raise UserError(f"The release of {assignment.id} would leak: {'; '.join(found)}.")

@@ -3,6 +3,7 @@
 import builtins
 import contextlib
 import io
+import os
 import sys
 import tempfile
 import warnings
@@ -11,19 +12,20 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from unittest import mock
 
 import matplotlib
 
 import linreg
 from autograder.assignment import Assignment
 from autograder.author.made_up import filled_in, model_answers
+from autograder.code_names import analyse
 from autograder.course import Course
 from autograder.dropping import statements
 from autograder.errors import UserError
 from autograder.files import write_whole
-from autograder.grade.judge.lesson_tests import LessonTests, variable
-from autograder.grade.plain.grading import PlainGrader
-from autograder.grade.repair.code import analyse
+from autograder.grade.assignment_grader import AssignmentGrader
+from autograder.grade.judge.lesson_tests import LessonTests
 from autograder.grade.run.launchers import Unconfined
 from linreg.checks import latest
 from linreg.checks.notices import Status
@@ -85,8 +87,8 @@ def require_solvable(course: Course, assignment: Assignment) -> None:
 
 def _plain_faults(course: Course, assignment: Assignment) -> list[str]:
     # The code is the instructor's own, and releases can be built where nothing can be confined.
-    failures = PlainGrader(course, assignment).model_failures(Unconfined(course.root))
-    return [f"Its own solution fails {test}: {cause}" for test, cause in failures.items()]
+    failures = AssignmentGrader(course, assignment).model_failures(Unconfined(course.root))
+    return [f"Its own solution fails {test}: {cause}" for test, cause in failures]
 
 
 def _lesson_faults(assignment: Assignment) -> list[str]:
@@ -121,7 +123,7 @@ def stalled_cells(assignment: Assignment, files: Mapping[str, bytes]) -> Iterato
 
 def _run(source: str, namespace: dict[str, Any], folder: str) -> str:
     with (
-        variable("NBGRADER_EXECUTION", "validate"),
+        mock.patch.dict(os.environ, NBGRADER_EXECUTION="validate"),
         contextlib.chdir(folder),
         contextlib.redirect_stdout(io.StringIO()) as printed,
         warnings.catch_warnings(action="ignore"),

@@ -1,8 +1,10 @@
 """The proof that a lesson's tests accept right answers and catch wrong ones."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from unittest import mock
 
 from autograder.assignment import Assignment
 from autograder.author.mutants import mutants
@@ -12,7 +14,7 @@ from autograder.bank import Bank, read_bank
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.exercises import Exercise
-from autograder.grade.judge.lesson_tests import LessonTests, variable
+from autograder.grade.judge.lesson_tests import LessonTests
 from autograder.hidden import SEED_VARIABLE
 from linreg.checks.causes.reasoning import likely_cause
 from linreg.checks.diagnosis import diagnose
@@ -101,7 +103,7 @@ def _verdicts_hold(
     for right, source, text in answers:
         proof.counts["right" if right else "wrong"] += 1
         for seed in range(seeds):
-            with variable(SEED_VARIABLE, str(seed)):
+            with mock.patch.dict(os.environ, {SEED_VARIABLE: str(seed)}):
                 failure = tests.first_failure(exercise, tests.answer(exercise, source))
             if right and failure:
                 proof.faults.append(

@@ -1,7 +1,7 @@
 """Grading a class: only what has changed, on every core, and safe to stop at any moment."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from tqdm import tqdm
@@ -9,10 +9,8 @@ from tqdm import tqdm
 from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.errors import UserError
-from autograder.grade.run.launchers import require_confinement
-from autograder.grade.workers import Workers, feedback_job, grade_job
+from autograder.grade.workers import Workers
 from autograder.pages.feedback import stale_pages
-from autograder.settings import Grading
 from autograder.store.deadlines import store_deadlines
 from autograder.store.folders import notebook_is_whole
 from autograder.store.gradebook import Gradebook, writing
@@ -24,53 +22,53 @@ from autograder.store.standing import Standing, needs_grading, standings
 COMMIT_SECONDS = 1  # the most finished work that an interruption can undo
 
 
-@dataclass(frozen=True)
+@dataclass
 class Graded:
     assignment: Assignment
     standings: list[Standing]
     graded_now: set[str]
     earlier_scores: dict[str, float]  # by student, of those who had a mark before this run
-    pages_written: int
+    pages_written: int = 0
 
 
-def grade(course: Course, assignment_ids: list[str], force: bool = False) -> Iterator[Graded]:
-    """Grade each assignment that has submissions, and bring its feedback up to date."""
+def grade(course: Course, assignment_id: str, force: bool = False) -> Graded:
+    """Grade an assignment on every core, and bring its feedback up to date."""
     with writing(course) as gradebook:
-        class_sizes = {name: len(course.submitters(name)) for name in assignment_ids}
-        assignments = [course.assignment(name) for name in assignment_ids if class_sizes[name]]
-        with Workers(course, assignments, sum(class_sizes.values())) as workers:
-            for assignment in assignments:
-                yield _grade_lesson(course, gradebook, assignment, workers, force)
+        assignment, submitters = (
+            course.assignment(assignment_id),
+            {*course.submitters(assignment_id)},
+        )
+        with Workers(course, assignment, len(submitters)) as workers:
+            graded = grade_students(course, gradebook, assignment, submitters, force, workers.grade)
+            present = [each for each in graded.standings if each.student in submitters]
+            graded.pages_written = refresh_feedback(course, assignment, present, workers)
+    return graded
 
 
-def _grade_lesson(
-    course: Course, gradebook: Gradebook, assignment: Assignment, workers: Workers, force: bool
+def grade_students(
+    course: Course,
+    gradebook: Gradebook,
+    assignment: Assignment,
+    students: Collection[str],
+    force: bool,
+    grade_each: Callable[[list[Person]], Iterable[Record]],
 ) -> Graded:
-    assignment_id = assignment.id
+    """Have `grade_each` grade those of the students whose marks are out of date, and save that."""
     register(course, gradebook, assignment)
-    submitters = set(course.submitters(assignment_id))
     current = standings(course, gradebook, assignment)
-    due = [
-        standing.student
-        for standing in current
-        if standing.student in submitters and (force or needs_grading(course, assignment, standing))
-    ]
+    chosen = [standing for standing in current if standing.student in students]
+    due = [s.student for s in chosen if force or needs_grading(course, assignment, s)]
     earlier = {s.student: s.marks.score for s in current if s.marks and not s.marks.flagged}
     if due:
-        if Grading(config=course.config).confine:
-            require_confinement()
-        workers.get_ready_to_grade()
-        recover_records(course, assignment, current)
+        recover_records(course, assignment, chosen)
         people = gradebook.people()
-        records = workers.map(grade_job, ((assignment_id, people.get(s, Person(s))) for s in due))
-        bar = tqdm(records, assignment_id, len(due), leave=False, unit="notebook", disable=None)
+        records = grade_each([people.get(student, Person(student)) for student in due])
+        bar = tqdm(records, assignment.id, len(due), leave=False, unit="notebook", disable=None)
         for batch in _batches(bar):
-            save(course, gradebook, assignment_id, batch)
+            save(course, gradebook, assignment.id, batch)
         current = standings(course, gradebook, assignment)
-    store_deadlines(course, gradebook, assignment_id, (s.marks for s in current if s.marks))
-    present = [standing for standing in current if standing.student in submitters]
-    pages = refresh_feedback(course, assignment, present, workers)
-    return Graded(assignment, current, set(due), earlier, pages)
+    store_deadlines(course, gradebook, assignment.id, (s.marks for s in current if s.marks))
+    return Graded(assignment, current, set(due), earlier)
 
 
 def refresh_feedback(
@@ -84,7 +82,7 @@ def refresh_feedback(
                 f"The graded notebook of {record.student} is missing or has changed: "
                 f"run `linreg-course grade {assignment.id}` first."
             )
-    pages = workers.map(feedback_job, ((assignment.id, each) for each in stale))
+    pages = workers.write_feedback(stale)
     return len([*tqdm(pages, "feedback", len(stale), leave=False, unit="page", disable=None)])
 
 

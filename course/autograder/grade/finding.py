@@ -1,106 +1,136 @@
-"""Which file in a student's folder is the submission."""
+"""Which of a student's files is which of the assignment's notebooks."""
 
-import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from autograder.assignment import Assignment
+from autograder.code_names import seems_to_define
 from autograder.errors import NeedsPerson
+from autograder.grade.repair.aligning import Aligner
 from autograder.grade.repair.course_text import CourseText
-from autograder.grade.repair.reading import Cell, read_cells
-from autograder.grade.repair.rebuild import Rebuilder, Submission
-from autograder.source_notebook import MARKER
+from autograder.grade.repair.reading import Cell, read_cells, signs_of
+from autograder.grade.repair.submission import Submission
 from autograder.store.folders import OTHER_WORK, file_content, work_files
+from autograder.store.records import Releases
 
 MOST_NOTEBOOKS = 20
-SOURCE_ONLY = re.compile(rf"{MARKER.pattern}|^@hidden\(", re.MULTILINE)
 
 
-class Found(NamedTuple):
+@dataclass
+class Found:
+    """The file that counts as one of the assignment's notebooks."""
+
     submission: Submission
-    never_had: list[str]  # the exercises that were added after the student's release
+    path: Path | None = None  # None if it was not handed in
+    never_had: list[str] = field(default_factory=list)  # exercises newer than their release
+    rivals: dict[str, Submission] = field(default_factory=dict)  # other files with work, by name
+    elsewhere: str = ""  # if it has no work: a file that cannot be graded, and may hold that
 
 
-def submitted_files(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The notebooks, of which there is at least one, and the other files."""
-    paths, others = work_files(folder)
-    if not 0 < len(paths) <= MOST_NOTEBOOKS:
-        names = ", ".join(sorted(file.name for file in folder.iterdir())[:5]) or "nothing"
-        many = f"more than {MOST_NOTEBOOKS} notebooks" if paths else "no notebook"
-        raise NeedsPerson(f"the folder has {many}; it holds {names}")
-    return paths, others
+class Finder:
+    def __init__(self, assignment: Assignment, releases: Releases) -> None:
+        self._assignment, self._course_text = assignment, CourseText(assignment, releases)
+        self.aligners = [Aligner(assignment, source) for source in assignment.notebooks]
+
+    def find(self, folder: Path) -> list[Found]:
+        """One for each of the assignment's notebooks."""
+        paths, others = work_files(folder)
+        if not 0 < len(paths) <= MOST_NOTEBOOKS:
+            names = ", ".join(sorted(file.name for file in folder.iterdir())[:5]) or "nothing"
+            many = f"more than {MOST_NOTEBOOKS} notebooks" if paths else "no notebook"
+            raise NeedsPerson(f"the folder has {many}; it holds {names}")
+        candidates: dict[Aligner, dict[Path, Found]] = {aligner: {} for aligner in self.aligners}
+        unreadable = []
+        for path in paths:
+            try:
+                cells, notes = read_cells(path)
+            except NeedsPerson as cause:
+                if any(path.name == source.path.name for source in self._assignment.notebooks):
+                    raise
+                unreadable.append(str(cause))
+                continue
+            if aligner := self._most_alike(path, cells, {each.name for each in paths}):
+                candidates[aligner][path] = self._rebuilt(aligner, path, cells, notes)
+        if not any(candidates.values()):
+            foreign = f"it has none of the exercises of {self._assignment.id}"
+            raise NeedsPerson("; ".join(unreadable) or foreign)
+        found = [self._chosen(aligner, files, folder) for aligner, files in candidates.items()]
+        self._look_elsewhere(found, unreadable, others)
+        if unused := sorted({*paths} - {each.path for each in found}):
+            names = ", ".join(str(path.relative_to(folder)) for path in unused)
+            found[0].submission.notes.append(f"Other notebooks were not graded: {names}.")
+        return found
+
+    def _rebuilt(self, aligner: Aligner, path: Path, cells: list[Cell], notes: list[str]) -> Found:
+        submission = Submission(aligner, [*self._course_text.separate(cells)])
+        submission.notes[:0] = notes
+        lacking = self._course_text.never_had(cells)
+        return Found(submission, path, [e.name for e in aligner.exercises if e.name in lacking])
+
+    def _most_alike(self, path: Path, cells: list[Cell], names: set[str]) -> Aligner | None:
+        """The notebook that this file is. `names` are those of all the student's files."""
+        signs = signs_of(cells).union(*(seems_to_define(cell.source) for cell in cells))
+        counts = {a: count for a in self.aligners if (count := len(a.signs & signs))}
+        closest = _best(counts)
+        # Cells pasted in from a longer notebook may outnumber the file's own.
+        fullest = _best({a: count / len(a.signs) for a, count in counts.items()})
+        for aligner in fullest + closest:
+            if aligner.source.path.name == path.name:
+                return aligner
+        unnamed = [a for a in closest if a.source.path.name not in names]
+        if len(unnamed) > 1:
+            either = " or ".join(aligner.source.path.name for aligner in unnamed)
+            raise NeedsPerson(f"{path.name} could be {either}: give it the right name")
+        return next(iter(unnamed or closest), None)
+
+    def _chosen(self, aligner: Aligner, files: Mapping[Path, Found], folder: Path) -> Found:
+        """The file with the expected name, unless it is untouched and one other has work in it."""
+        expected = aligner.source.path.name
+        if not files:
+            absent = Submission(aligner, [])
+            absent.notes[:] = [f"{expected} was not handed in."]
+            return Found(absent)
+        ranked = sorted(files, key=lambda path: (path.name != expected, len(path.parts)))
+        by_work: dict[tuple[str, ...], Path] = {}
+        for path in (path for path in ranked if files[path].submission.has_work):
+            by_work.setdefault(tuple(p.cell.source for p in files[path].submission.own), path)
+        path, *rivals = [*by_work.values()] or ranked[:1]
+        if rivals and (
+            path.name != expected or path.parent != folder and rivals[0].name == expected
+        ):
+            names = " and ".join(str(each.relative_to(folder)) for each in (path, *rivals))
+            raise NeedsPerson(f"{names} hold different work: keep only the one that counts")
+        found = files[path]
+        found.rivals = {str(each.relative_to(folder)): files[each].submission for each in rivals}
+        if path not in (folder / expected, folder / self._assignment.standalone_name):
+            note = f"{path.relative_to(folder)} was graded as {expected}."
+            found.submission.notes.insert(0, note)
+        return found
+
+    def _look_elsewhere(
+        self, found: list[Found], unreadable: list[str], others: list[Path]
+    ) -> None:
+        """A notebook that is missing or untouched may have been done in another file."""
+        if not (idle := [each for each in found if not each.submission.has_work]):
+            return
+        likely = (f"the work may be in {file.name}" for file in others if self._may_hold_work(file))
+        cause = "; ".join(unreadable) or next(likely, "")
+        if cause and idle == found:
+            raise NeedsPerson(f"the notebook is untouched, but {cause}")
+        for each in idle:
+            each.elsewhere = cause
+
+    def _may_hold_work(self, file: Path) -> bool:
+        """Whether it is a document, script or archive, or a notebook or code by another name."""
+        if (self._assignment.path.parent / file.name).is_file():
+            return False
+        names = (exercise.name.rpartition("/")[2] for exercise in self._assignment.coded)
+        signs = ['"cell_type"', *(f"def {name}(" for name in names)]
+        text = file_content(file).replace(b"\0", b"").decode(errors="replace")  # UTF-16 too
+        return file.name.lower().endswith(OTHER_WORK) or any(sign in text for sign in signs)
 
 
-def may_hold_work(file: Path, assignment: Assignment) -> bool:
-    """Whether it is a document, a script or an archive, or a notebook or code by another name."""
-    if (assignment.path.parent / file.name).is_file():
-        return False
-    signs = ['"cell_type"', *(f"def {e.name.rpartition('/')[2]}(" for e in assignment.coded)]
-    text = file_content(file).replace(b"\0", b"").decode(errors="replace")  # UTF-16 too
-    return file.name.lower().endswith(OTHER_WORK) or any(sign in text for sign in signs)
-
-
-def doubts_of_origin(cells: list[Cell]) -> list[str]:
-    if any(SOURCE_ONLY.search(cell.source) for cell in cells):
-        return ["the notebook holds markers or hidden tests that only the instructor's source has"]
-    return []
-
-
-def find_submission(folder: Path, rebuilder: Rebuilder, course_text: CourseText) -> Found:
-    """The notebook with the expected name, unless it is untouched and one other has work in it."""
-    paths, others = submitted_files(folder)
-    expected = folder / rebuilder.assignment.path.name
-    candidates: dict[Path, Submission] = {}
-    never_had: dict[Path, list[str]] = {}
-    unreadable, foreign = [], []
-    for path in sorted(paths, key=lambda path: path != expected):
-        try:
-            cells, notes = read_cells(path)
-        except NeedsPerson as cause:
-            if path == expected:
-                raise
-            unreadable.append(str(cause))
-            continue
-        try:
-            candidates[path] = rebuilder.rebuild([*course_text.separate(cells)])
-        except NeedsPerson as cause:
-            foreign.append(f"{path.name}: {cause}")
-            continue
-        candidates[path].notes[:0] = notes
-        candidates[path].doubts += doubts_of_origin(cells)
-        never_had[path] = course_text.never_had(cells)
-    worked = {path: found for path, found in candidates.items() if found.work}
-    if expected not in worked and len({tuple(found.work) for found in worked.values()}) > 1:
-        names = " and ".join(str(path.relative_to(folder)) for path in worked)
-        raise NeedsPerson(f"{names} hold different work: name the one that counts {expected.name}")
-    if not worked and (unreadable or not candidates):
-        raise NeedsPerson("; ".join(unreadable or foreign))
-    if not worked and (
-        elsewhere := [f.name for f in others if may_hold_work(f, rebuilder.assignment)]
-    ):
-        raise NeedsPerson(f"the notebook is untouched, but the work may be in {elsewhere[0]}")
-    path, submission = next(iter((worked or candidates).items()))
-    if path not in (expected, folder / rebuilder.assignment.standalone_name):
-        submission.notes.insert(0, f"{path.relative_to(folder)} was graded as {expected.name}.")
-    if unused := [str(other.relative_to(folder)) for other in paths if other != path]:
-        submission.notes.append(f"Other notebooks were not graded: {', '.join(unused)}.")
-    for other, rival in worked.items():
-        if other != path:
-            _compare(submission, rival, str(other.relative_to(folder)), expected.name)
-    return Found(submission, never_had[path])
-
-
-def _compare(graded: Submission, rival: Submission, file: str, expected: str) -> None:
-    """Note where a notebook that is not graded might earn more. Most are only earlier drafts."""
-    remedy = f"if that is the one that counts, name it {expected}"
-    for name in rival.answers:
-        if graded.code_behind(name) != rival.code_behind(name):
-            graded.rivals[name] = f"{file} holds another answer: {remedy}"
-    if any(
-        _length(cells) > _length(graded.written.get(k, [])) for k, cells in rival.written.items()
-    ):
-        graded.doubts.append(f"{file} holds a longer written answer: {remedy}")
-
-
-def _length(cells: list[Cell]) -> int:
-    return sum(len(cell.source.strip()) for cell in cells)
+def _best(scores: Mapping[Aligner, float]) -> list[Aligner]:
+    highest = max(scores.values(), default=0)
+    return [aligner for aligner in scores if scores[aligner] == highest]

@@ -1,117 +1,129 @@
-"""The graded notebook that the formgrader shows: the student's work, without the lesson.
+"""The graded notebook that the formgrader shows, in the student's order.
 
 It is for instructors, and holds hidden tests and rubrics. Cells that a student may see again
-are labelled with `WORK`.
+are labelled with `WORK`. A lesson's own prose and figures are left out.
 """
 
 import json
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from autograder.assignment import Assignment
 from autograder.exercises import Exercise
 from autograder.grade.judge.verdicts import Verdict
-from autograder.grade.repair.rebuild import Submission
+from autograder.grade.repair.pieces import Piece
+from autograder.grade.repair.submission import Submission
 from autograder.pages.allowance import Allowance
 from autograder.pages.markup import SECONDS, safe_html
-from autograder.source_notebook import SourceNotebook, grade_id
 from autograder.store.folders import DIGESTS, WORK
 from autograder.store.records import Record
 
 NotebookCell = dict[str, Any]
 
 
-def new_cell(
-    kind: str, source: str, metadata: Any = None, outputs: Iterable[Any] = ()
-) -> NotebookCell:
-    cell = {"cell_type": kind, "metadata": metadata or {}, "source": source}
-    return cell | {"execution_count": None, "outputs": [*outputs]} if kind == "code" else cell
-
-
-def for_the_marker(solution: str) -> NotebookCell:
-    rubric = re.sub(r"(?m)^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", "", solution)
-    lines = f"*For the marker only*\n\n{rubric}".splitlines()
-    return new_cell("markdown", "".join(f"> {line}\n" for line in lines))
-
-
-def notebook_text(source: SourceNotebook, cells: list[NotebookCell], record: Record) -> str:
-    """The cells under the grader's notes."""
+def graded_notebook(submission: Submission, verdicts: Mapping[str, Verdict], record: Record) -> str:
+    cells = [*_Writer(submission, verdicts).cells()]
     notes = [f"**Needs a person:** {record.cause}."] * bool(record.cause) + record.notes
     if listing := "".join(f"\n- {note}" for note in notes):
-        cells = [new_cell("markdown", safe_html(f"**Grader's notes**\n{listing}")), *cells]
+        cells.insert(0, _new_cell("markdown", safe_html(f"**Grader's notes**\n{listing}")))
     metadata = {
-        "kernelspec": source.whole.metadata.get("kernelspec", {}),
+        "kernelspec": submission.aligner.source.whole.metadata.get("kernelspec", {}),
         # A second copy of what the marks are for, in case the record is lost.
         DIGESTS: {"work": record.work_digest, "answers": record.answer_digests},
     }
     return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4})
 
 
-def lesson_cells(
-    assignment: Assignment, submission: Submission | None, verdicts: Mapping[str, Verdict]
-) -> list[NotebookCell]:
-    cells, allowance = [], Allowance(SECONDS)
-    source = assignment.notebook.cells
-    # What a person must mark comes first.
-    for exercise in (e for e in assignment.exercises.values() if e.kind == "written"):
-        cells += _answer(exercise, source[exercise.position].metadata, submission, allowance)
-    added = _added_cells(submission, allowance) if submission else {}
-    coded = {exercise.position: exercise for exercise in assignment.coded}
-    tests = {test.id for exercise in assignment.coded for test in exercise.tests}
-    cells += added.get(-1, [])
-    for position, cell in enumerate(source):
-        if position in coded:
-            cells += _answer(coded[position], cell.metadata, submission, allowance)
-        elif grade_id(cell) in tests:
-            outputs = [_report(verdicts[name])] if (name := grade_id(cell)) in verdicts else []
-            cells.append(new_cell(cell.cell_type, cell.source, cell.metadata, outputs))
-        cells += added.get(position, [])
-    return cells
+class _Writer:
+    def __init__(self, submission: Submission, verdicts: Mapping[str, Verdict]) -> None:
+        self._submission, self._verdicts = submission, verdicts
+        self._source, self._plain = submission.aligner.cells, submission.assignment.plain
+        self._allowance = Allowance(SECONDS)
+        self._tests = {at: test for test, at in submission.aligner.test_positions.items()}
+
+    def cells(self) -> Iterator[NotebookCell]:
+        """Each cell that nbgrader knows appears once, or the formgrader would refuse the page."""
+        submission, shown = self._submission, set[int]()
+        exercises = {e.position: e for e in submission.exercises if e.position not in self._tests}
+        answering = {piece for found in submission.answers.values() for piece in found}
+        if not self._plain:  # What a person must mark comes first.
+            for exercise in (e for e in exercises.values() if e.kind == "written"):
+                shown.add(exercise.position)
+                yield from self._exercise(exercise)
+        for piece in submission.pieces:
+            if piece.origin in ("added", "edited") or piece.position in shown:
+                if piece.is_own and piece not in answering and piece.cell.source:
+                    yield self._own(piece, {WORK: ""})
+            elif piece.position in exercises and (piece.exercise or piece.origin == "course"):
+                shown.add(piece.position)
+                yield from self._exercise(exercises[piece.position])
+                if piece.is_own and piece not in answering:  # a later version counts
+                    yield self._own(piece, {WORK: ""})
+            elif piece.origin != "stub" and (self._plain or piece.position in self._tests):
+                shown.add(piece.position)
+                yield self._course_cell(piece.position, piece.outputs)
+
+    def _exercise(self, exercise: Exercise) -> Iterator[NotebookCell]:
+        original, found = (
+            self._source[exercise.position],
+            self._submission.answers.get(exercise.name),
+        )
+        work, label = [piece for piece in found or [] if piece.is_own], {WORK: exercise.name}
+        if not self._plain:
+            yield _new_cell("markdown", f"### {exercise.title}\n\n{exercise.task}")
+        # The formgrader puts its boxes at the one cell that has the source's metadata.
+        fitting = [p for p in work if p.is_code == (original.cell_type == "code") and exercise.stub]
+        first = next((p for p in fitting if p.origin == "answer"), next(iter(fitting), None))
+        if not exercise.stub:  # a task
+            yield self._course_cell(exercise.position, [])
+        elif not first and original.cell_type == "code":
+            yield _new_cell("code", exercise.stub, original.metadata)
+        elif not first:
+            hint = (
+                "No answer."
+                if found is None
+                else "Nothing here: look in the student's other cells."
+            )
+            yield _new_cell("markdown", f"*{hint}*", original.metadata)
+        for piece in work:
+            yield self._own(piece, {**original.metadata, **label} if piece is first else label)
+        if exercise.kind == "written" and exercise.stub:
+            is_code = original.cell_type == "code"
+            yield _for_the_marker(
+                f"```\n{exercise.solution}\n```" if is_code else exercise.solution
+            )
+
+    def _own(self, piece: Piece, metadata: Any) -> NotebookCell:
+        cell = piece.cell
+        if piece.is_code and (self._plain or piece in self._submission.steps):
+            return _new_cell("code", cell.source, metadata, piece.outputs)
+        text = safe_html(cell.source, cell.attachments, self._allowance)
+        return _new_cell("markdown", text, metadata)
+
+    def _course_cell(self, position: int, outputs: list[dict[str, Any]]) -> NotebookCell:
+        cell, verdict = self._source[position], self._verdicts.get(self._tests.get(position, ""))
+        if verdict and not self._plain:  # A lesson's tests ran outside the notebook.
+            outputs = [_report(verdict)]
+        return _new_cell(cell.cell_type, cell.source, cell.metadata, outputs)
 
 
-def _added_cells(submission: Submission, allowance: Allowance) -> dict[int, list[NotebookCell]]:
-    added = defaultdict(list)
-    for piece in submission.prose:
-        text = safe_html(piece.cell.source, piece.cell.attachments, allowance)
-        added[piece.after].append(new_cell("markdown", text, {WORK: ""}))
-    for step in submission.steps:
-        untouched = step.piece.origin == "course" or step.code.stubs and not step.code.binds
-        if not untouched and step not in submission.answers.values():
-            cell = new_cell("code", step.piece.cell.source, {WORK: ""}, step.outputs)
-            added[step.piece.after].append(cell)
-    return added
+def _new_cell(
+    kind: str, source: str, metadata: Any = None, outputs: Iterable[Any] = ()
+) -> NotebookCell:
+    cell = {"cell_type": kind, "metadata": metadata or {}, "source": source}
+    return cell | {"execution_count": None, "outputs": [*outputs]} if kind == "code" else cell
 
 
-def _answer(
-    exercise: Exercise, metadata: Any, submission: Submission | None, allowance: Allowance
-) -> list[NotebookCell]:
-    labelled = {**metadata, WORK: exercise.name}
-    question = new_cell("markdown", f"### {exercise.title}\n\n{exercise.task}")
-    if exercise.kind != "written":
-        if step := submission and submission.answers.get(exercise.name):
-            return [question, new_cell("code", step.piece.cell.source, labelled, step.outputs)]
-        return [question, new_cell("code", exercise.stub, metadata)]
-    parts = submission.written.get(exercise.name) if submission else None
-    if parts:
-        text = "".join(safe_html(part.source, part.attachments, allowance) for part in parts)
-        answer = new_cell("markdown", text, labelled)
-    else:
-        hint = "No answer." if parts is None else "Nothing here: look in the student's other cells."
-        answer = new_cell("markdown", f"*{hint}*", metadata)
-    return [question, answer, for_the_marker(exercise.solution)]
+def _for_the_marker(solution: str) -> NotebookCell:
+    rubric = re.sub(r"(?m)^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", "", solution)
+    lines = f"*For the marker only*\n\n{rubric}".splitlines()
+    return _new_cell("markdown", "".join(f"> {line}\n" for line in lines))
 
 
 def _report(verdict: Verdict) -> dict[str, Any]:
     borrowed = f"Ran with the model's {', '.join(verdict.borrowed)}." if verdict.borrowed else ""
     if verdict.passed:
         return {"output_type": "stream", "name": "stdout", "text": f"Passed. {borrowed}".strip()}
-    lines = [
-        verdict.case and f"Failed on {verdict.case}.",
-        verdict.mistake,
-        verdict.detail,
-        borrowed,
-    ]
-    traceback = [*filter(None, lines)]
+    case = verdict.case and f"Failed on {verdict.case}."
+    traceback = [*filter(None, [case, verdict.mistake, verdict.detail, borrowed])]
     return {"output_type": "error", "ename": "Failed", "evalue": "", "traceback": traceback}

@@ -15,10 +15,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.errors import GraderFault
-from autograder.grade.run.launchers import fork_server
+from autograder.grade.run.launchers import fork_server, require_confinement
 from autograder.pages.feedback import write_feedback
 from autograder.settings import Grading
-from autograder.store.folders import write_graded
 from autograder.store.marks import Person
 from autograder.store.records import Record
 from autograder.store.standing import Standing
@@ -30,19 +29,20 @@ Result = TypeVar("Result")
 JOBS_PER_WORKER = 4  # with fewer, starting another worker takes longer than it saves
 
 _course: Course
-_assignments: dict[str, Assignment]
+_assignment: Assignment
 
 
 class Workers:
-    def __init__(self, course: Course, assignments: list[Assignment], jobs: int) -> None:
+    def __init__(self, course: Course, assignment: Assignment, jobs: int) -> None:
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         settings = Grading(config=course.config)
         self._size = settings.workers or max(1, min(cores, jobs // JOBS_PER_WORKER))
+        self._confined = settings.confine
         self._forks = sys.platform == "linux" and settings.confine
         method = "fork" if self._forks else "spawn"
         self._others = set(multiprocessing.active_children())
         self._pool = futures.ProcessPoolExecutor(
-            self._size, multiprocessing.get_context(method), _start, (course.config, assignments)
+            self._size, multiprocessing.get_context(method), _start, (course.config, assignment)
         )
 
     def __enter__(self) -> "Workers":
@@ -54,21 +54,24 @@ class Workers:
                 worker.kill()
         self._pool.shutdown(cancel_futures=True)
 
-    def get_ready_to_grade(self) -> None:
-        """Load now, and so only once, what every worker that is yet to be forked will need."""
-        if self._forks:
+    def grade(self, people: list[Person]) -> Iterator[Record]:
+        if self._confined:
+            require_confinement()
+        if self._forks:  # What is loaded now, before the workers are forked, is loaded only once.
             fork_server()
             importlib.import_module("autograder.grade.grader")
+        return self._map(_grade, people)
 
-    def map(
-        self, job: Callable[..., Result], arguments: Iterable[tuple[Any, ...]]
-    ) -> Iterator[Result]:
+    def write_feedback(self, found: list[Standing]) -> Iterator[None]:
+        return self._map(_write_feedback, found)
+
+    def _map(self, job: Callable[[Any], Result], arguments: Iterable[Any]) -> Iterator[Result]:
         """Results as they come. Few jobs are queued at a time, so that memory stays flat."""
         waiting, running = iter(arguments), set[futures.Future[Result]]()
         try:
             while True:
                 for each in itertools.islice(waiting, 4 * self._size - len(running)):
-                    running.add(self._pool.submit(job, *each))
+                    running.add(self._pool.submit(job, each))
                 if not running:
                     return
                 done, running = futures.wait(running, return_when=futures.FIRST_COMPLETED)
@@ -77,12 +80,9 @@ class Workers:
             raise GraderFault("a worker was killed. Run the same command to finish.") from error
 
 
-def _start(config: Any, assignments: list[Assignment]) -> None:
-    global _course, _assignments
-    _course, _assignments = (
-        Course(config),
-        {assignment.id: assignment for assignment in assignments},
-    )
+def _start(config: Any, assignment: Assignment) -> None:
+    global _course, _assignment
+    _course, _assignment = Course(config), assignment
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     threading.Thread(target=_follow_parent, daemon=True).start()
 
@@ -98,14 +98,12 @@ def _follow_parent() -> None:
 def _grader() -> "Grader":
     from autograder.grade.grader import Grader  # slow, and needless while nothing is to be graded
 
-    return Grader(_course)
+    return Grader(_course, _assignment)
 
 
-def grade_job(assignment_id: str, person: Person) -> Record:
-    record, notebooks = _grader().grade(_assignments[assignment_id], person)
-    write_graded(_course, assignment_id, person.id, notebooks)
-    return record
+def _grade(person: Person) -> Record:
+    return _grader().grade(person)
 
 
-def feedback_job(assignment_id: str, standing: Standing) -> None:
-    write_feedback(_course, _assignments[assignment_id], standing)
+def _write_feedback(standing: Standing) -> None:
+    write_feedback(_course, _assignment, standing)

@@ -67,7 +67,7 @@ def export(
         }
         filled = fill(sheet, assignment, scores, aliases, column) if sheet else None
         marked = [standing for standing in found if standing.state in MARKED]
-        with Workers(course, [assignment], len(marked)) as workers:
+        with Workers(course, assignment, len(marked)) as workers:
             refresh_feedback(course, assignment, marked, workers)
         if filled:
             write_whole(output, filled.upload)
@@ -84,15 +84,19 @@ def export(
 def export_term(course: Course, output: Path | None = None, allow_ungraded: bool = False) -> str:
     """Returns the summary."""
     require_free(course, output := output or course.root / "marks.csv")
+    results, lines = {}, []
     with course.lock(), reading(course) as gradebook:
-        assignments = map(course.assignment, course.assignment_ids())
-        results = {
-            assignment: standings(course, gradebook, assignment) for assignment in assignments
-        }
+        for assignment_id in course.assignment_ids():
+            try:
+                assignment = course.assignment(assignment_id)
+                results[assignment] = standings(course, gradebook, assignment)
+            except UserError as error:
+                if course.submitters(assignment_id) or gradebook.marks(assignment_id):
+                    raise  # The totals would be wrong without it.
+                lines.append(f"{assignment_id} has no submissions, and is left out: {error}")
         people = gradebook.people()
     if not any(standing.marks for found in results.values() for standing in found):
         raise UserError("Nothing has been graded yet: `linreg-course status` says what to run.")
-    lines = []
     for assignment, found in results.items():
         _require_marks(assignment.id, found, allow_ungraded)
         lines += [f"{assignment.id}: {w}" for w in _warnings(course, assignment.id, found)]

@@ -11,9 +11,9 @@ import orjson
 from nbgrader.utils import is_solution, is_task
 
 from autograder.assignment import Assignment
+from autograder.code_names import seems_to_define
 from autograder.course import Course
 from autograder.errors import NeedsPerson
-from autograder.grade.repair.code import seems_to_define
 from autograder.grade.repair.reading import read_cells, signs_of
 from autograder.lms.archives import Entry, Refused, is_clutter, opened
 from autograder.lms.downloads import Attempt, is_zip

@@ -61,7 +61,7 @@ class Desk:
             if gradebook.cell_points(self.assignment_id) != self.assignment.graded_cells:
                 raise UserError(
                     f"{self.assignment_id} has not been graded with the exercises and points that "
-                    f"it has now: run `linreg-course grade {self.assignment_id}`, then `mark` again."
+                    f"it has now: run `linreg-course grade {self.assignment_id}`, then `mark`."
                 )
             yield gradebook
 

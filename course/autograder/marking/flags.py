@@ -12,7 +12,7 @@ from autograder.marking.submitted_files import submitted_files
 from autograder.marking.work import cells_html, recorded_cells
 from autograder.store.marks import Mark, Marks
 from autograder.store.records import Record
-from autograder.store.standing import Standing, State
+from autograder.store.standing import Standing, State, left_to_a_person
 
 
 def _version(record: Record, marks: Marks) -> str:
@@ -75,6 +75,7 @@ def settle(
             gradebook.set_manual_scores(desk.assignment_id, cell, {name: given})
         gradebook.set_flag(desk.assignment_id, name, not settled)
         marks = gradebook.marks(desk.assignment_id, name)[name]
-        if settled and record.problem and marks.waiting:
-            raise UserError("This submission has no scores: mark every exercise, or give a total.")
+        if settled and (unmarked := left_to_a_person(desk.assignment, record, marks)):
+            whole = "This submission has no scores: mark every exercise, or give a total."
+            raise UserError(whole if record.problem else f"Give a mark for {', '.join(unmarked)}.")
         return _version(record, marks)

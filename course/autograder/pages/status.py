@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from autograder import hooks
 from autograder.assignment import Assignment
 from autograder.course import Course
+from autograder.errors import UserError
 from autograder.pages.attention import Group, Overview
 from autograder.pages.feedback import stale_pages
 from autograder.store.gradebook import reading
@@ -21,7 +22,12 @@ def status(course: Course, assignment_ids: list[str], everyone: bool = False) ->
     cut = False
     with reading(course) as gradebook:
         for assignment_id in assignment_ids:
-            overview = Overview.read(course, gradebook, course.assignment(assignment_id))
+            try:
+                assignment = course.assignment(assignment_id)
+            except UserError as error:
+                yield printable(f"{assignment_id}: its source cannot be read. {error}")
+                continue
+            overview = Overview.read(course, gradebook, assignment)
             heading = f"{assignment_id}: {overview.due}; {len(overview.submitted):,} submitted"
             groups = overview.groups()
             if overview.submitted:

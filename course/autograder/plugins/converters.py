@@ -6,7 +6,8 @@ each of these exporters puts this package's own step in the loop's place.
 """
 
 import contextlib
-from collections.abc import Iterable
+import functools
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -17,16 +18,15 @@ from autograder.assignment import Assignment
 from autograder.author.build import build
 from autograder.author.solutions import write_solutions
 from autograder.course import Course
-from autograder.errors import GraderFault, UserError
+from autograder.errors import UserError, for_each
+from autograder.grade.batch import grade_students
 from autograder.grade.grader import Grader
 from autograder.pages.feedback import write_feedback
 from autograder.plugins.opening import open_course
-from autograder.store.deadlines import penalised_marks, store_deadlines
-from autograder.store.folders import write_graded
 from autograder.store.gradebook import Gradebook, reading, writing
 from autograder.store.marks import Person
-from autograder.store.saving import recover_records, register, save
-from autograder.store.standing import Standing, is_graded, needs_grading, standings
+from autograder.store.records import Record
+from autograder.store.standing import is_graded, standings
 from autograder.terminal import printable, some_of
 
 
@@ -46,22 +46,23 @@ class _Step(Exporter):
     def _run(self) -> None:
         try:
             course = open_course(self.config, self.converter.coursedir)
-            for assignment_id in _matching(course.assignment_ids(), course.directory.assignment_id):
-                self.converter.run_pre_convert_hook()
-                self.run(course, assignment_id)
-                self.converter.run_post_convert_hook()
-        except (UserError, GraderFault, OSError) as error:
+            named = _matching(course.assignment_ids(), course.directory.assignment_id)
+            for_each(named, functools.partial(self._run_with_hooks, course))
+        except (UserError, OSError) as error:
             self.log.error("%s", error)
             raise NbGraderException(str(error)) from None
 
-    def chosen(
-        self, course: Course, gradebook: Gradebook, assignment: Assignment
-    ) -> list[Standing]:
-        """The submissions that the command names."""
-        students = {*_matching(course.submitters(assignment.id), course.directory.student_id)}
-        if removed := sorted(students & gradebook.removed()):
-            self.log.warning("Skipping those removed from the class: %s", some_of(removed))
-        return [s for s in standings(course, gradebook, assignment) if s.student in students]
+    def _run_with_hooks(self, course: Course, assignment_id: str) -> None:
+        self.converter.run_pre_convert_hook()
+        self.run(course, assignment_id)
+        self.converter.run_post_convert_hook()
+
+    def chosen(self, course: Course, gradebook: Gradebook, assignment_id: str) -> set[str]:
+        """The students whose submissions the command names."""
+        students = {*_matching(course.submitters(assignment_id), course.directory.student_id)}
+        if removed := students & gradebook.removed():
+            self.log.warning("Skipping those removed from the class: %s", some_of(sorted(removed)))
+        return students - removed
 
 
 class ReleaseExporter(_Step):
@@ -69,7 +70,7 @@ class ReleaseExporter(_Step):
         if (course.release / assignment_id).exists() and not self.converter.force:
             self.log.info("Skipping %s, which has a release: --force replaces it.", assignment_id)
         else:
-            self.log.info("Built %s and its folder.", *build(course, [assignment_id]))
+            self.log.info("Built %s and its folder.", build(course, assignment_id))
 
 
 class SolutionExporter(_Step):
@@ -86,34 +87,36 @@ class GradingExporter(_Step):
     """One student at a time, since the formgrader's server is no safe process to fork."""
 
     def run(self, course: Course, assignment_id: str) -> None:
-        assignment = course.assignment(assignment_id)
-        with writing(course) as gradebook, contextlib.closing(Grader(course)) as grader:
-            register(course, gradebook, assignment)
-            people, chosen = gradebook.people(), self.chosen(course, gradebook, assignment)
-            recover_records(course, assignment, chosen)
-            for standing in chosen:
-                student = standing.student
-                if not (self.converter.force or needs_grading(course, assignment, standing)):
-                    self.log.info("Skipping %s, whose work has not changed.", student)
-                    continue
-                record, notebooks = grader.grade(assignment, people.get(student, Person(student)))
-                write_graded(course, assignment_id, student, notebooks)
-                self.converter.set_permissions(assignment_id, student)
-                save(course, gradebook, assignment_id, [record])
-                self.log.info("Graded %s for %s.", assignment_id, student)
+        assignment, force = course.assignment(assignment_id), self.converter.force
+        grade_each = functools.partial(self._grade_each, course, assignment)
+        with writing(course) as gradebook:
+            students = self.chosen(course, gradebook, assignment_id)
+            graded = grade_students(course, gradebook, assignment, students, force, grade_each)
+        for student in sorted(students - graded.graded_now):
+            self.log.info("Skipping %s, whose work has not changed.", student)
+
+    def _grade_each(
+        self, course: Course, assignment: Assignment, people: list[Person]
+    ) -> Iterator[Record]:
+        with contextlib.closing(Grader(course, assignment)) as grader:
+            for record in map(grader.grade, people):
+                self.converter.set_permissions(assignment.id, student := record.student)
+                self.log.info("Graded %s for %s.", assignment.id, student)
                 for note in record.notes:
                     self.log.warning("%s: %s", student, printable(note))
                 if record.cause:
                     self.log.warning("%s NEEDS A PERSON: %s", student, printable(record.cause))
-            marks = penalised_marks(course, gradebook, assignment_id)
-            store_deadlines(course, gradebook, assignment_id, marks.values())
+                yield record
 
 
 class FeedbackExporter(_Step):
     def run(self, course: Course, assignment_id: str) -> None:
         assignment, ungraded = course.assignment(assignment_id), []
         with course.lock(), reading(course) as gradebook:
-            for standing in self.chosen(course, gradebook, assignment):
+            students = self.chosen(course, gradebook, assignment_id)
+            for standing in standings(course, gradebook, assignment):
+                if standing.student not in students:
+                    continue
                 if standing.marks and is_graded(course, assignment, standing):
                     write_feedback(course, assignment, standing)
                     self.converter.set_permissions(assignment_id, standing.student)

@@ -41,7 +41,7 @@ class SafeCsvExport(ExportPlugin):
 
     def _rows(self, course: Course, gradebook: Gradebook) -> Iterator[tuple[object, ...]]:
         people, due_dates = gradebook.people(), gradebook.due_dates()
-        names = _chosen("assignment", self.assignment_id, [*due_dates])
+        names = _chosen("assignment", self.assignment, [*due_dates])
         results = {name: _standings(course, gradebook, name) for name in names}
         enrolled = set(people).union(*results.values()) - gradebook.removed()
         everyone = _chosen("student", self.student, sorted(enrolled))
@@ -66,6 +66,8 @@ def _chosen(kind: str, wanted: list[object], known: list[str]) -> list[str]:
 
 
 def _standings(course: Course, gradebook: Gradebook, assignment_id: str) -> dict[str, Standing]:
+    if not (course.submitters(assignment_id) or gradebook.marks(assignment_id)):
+        return {}  # It may be a draft that cannot be read yet.
     if assignment_id in course.assignment_ids():
         return {
             s.student: s for s in standings(course, gradebook, course.assignment(assignment_id))

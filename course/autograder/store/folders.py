@@ -43,7 +43,7 @@ def _is_linked(folder: Path) -> bool:
     return folder.is_symlink() or folder.parent.is_symlink()
 
 
-def _receipts(folder: Path) -> list[Path]:
+def receipts(folder: Path) -> list[Path]:
     files = [] if _is_linked(folder) else [folder / name for name in RECEIPTS]
     return [file for file in files if file.is_file() and not file.is_symlink()]
 
@@ -80,7 +80,7 @@ def submitted_at(folder: Path) -> datetime | None:
 
 def copy_receipts(source: Path, destination: Path) -> None:
     for name in RECEIPTS:
-        if source / name in _receipts(source):
+        if source / name in receipts(source):
             write_whole(destination / name, (source / name).read_bytes())
         else:
             (destination / name).unlink(missing_ok=True)
@@ -88,23 +88,17 @@ def copy_receipts(source: Path, destination: Path) -> None:
 
 def listing_digest(folder: Path) -> str:
     """Quick to compute. While it stays the same, so do the files."""
-    stats = ((file, file.lstat()) for file in chain(*work_files(folder), _receipts(folder)))
+    stats = ((file, file.lstat()) for file in chain(*work_files(folder), receipts(folder)))
     return digest(*(f"{name} {s.st_size} {s.st_mtime_ns} {s.st_ctime_ns}" for name, s in stats))
 
 
 def work_digest(folder: Path) -> str:
-    return digest(*_file_digests(folder, chain(*work_files(folder))))
+    return digest(*file_digests(folder, chain(*work_files(folder))))
 
 
 def submission_digest(folder: Path, work: str) -> str:
     """A digest of the work together with its receipts."""
-    return digest(work, *_file_digests(folder, _receipts(folder)))
-
-
-def format_1_digest(folder: Path, receipts: Path) -> str:
-    notebooks, others = work_files(folder)
-    files = notebooks + [file for file in others if file.name.lower().endswith(OTHER_WORK)]
-    return digest(*_file_digests(folder, files), *_file_digests(receipts, _receipts(receipts)))
+    return digest(work, *file_digests(folder, receipts(folder)))
 
 
 def file_content(file: Path) -> bytes:
@@ -115,7 +109,7 @@ def file_content(file: Path) -> bytes:
         return stream.read(min(file.stat().st_size, MOST_MEGABYTES * 2**20 + 1))
 
 
-def _file_digests(folder: Path, files: Iterable[Path]) -> list[str]:
+def file_digests(folder: Path, files: Iterable[Path]) -> list[str]:
     return [digest(file.relative_to(folder).as_posix(), file_content(file)) for file in files]
 
 

@@ -25,6 +25,7 @@ STORED_NAMES = {
     "graded_digest": "notebook",
     "work_digest": "work",
 }
+FLAG = "(flag)"  # in place of a grade_id, for what a flag is about
 Content = TypeVar("Content")
 
 
@@ -67,7 +68,7 @@ class Record:
     # The next three are by grade_id. A score of None waits for a person.
     scores: dict[str, float | None] = field(default_factory=dict)
     outcomes: dict[str, Outcome] = field(default_factory=dict)
-    answer_digests: dict[str, str] = field(default_factory=dict)  # of what a manual mark is for
+    answer_digests: dict[str, str] = field(default_factory=dict)  # of what a decision is about
     withdrawn: list[Withdrawn] = field(default_factory=list)
     graded_digest: str = ""  # of the graded notebooks
     work_digest: str = ""  # of the submitted files, without the time of submission
@@ -79,7 +80,9 @@ class Record:
     @property
     def cause(self) -> str:
         """Why the grader flagged the submission, or ""."""
-        return self.problem or "; ".join(self.doubts)
+        remedy = "take it out of the source or give it 0 points, have them hand in the new release"
+        added = (f"their release had no {n}: {remedy}, or mark it by hand" for n in self.never_had)
+        return self.problem or "; ".join(dict.fromkeys([*self.doubts, *added]))
 
 
 @dataclass(frozen=True)
@@ -132,6 +135,7 @@ class Releases:
     """What students may have been given of an assignment, by all of its releases so far."""
 
     # The text of each Markdown cell, and the written answer or task that it asks for, if any.
+    # A file that went beside the notebooks is here too, with its digest for a text.
     texts: dict[str, str] = field(default_factory=dict)
     cells: list[str] | None = None  # the grade_ids that every one of them had
 

@@ -12,7 +12,9 @@ from nbgrader.utils import is_solution, is_task
 
 from autograder.assignment import Assignment
 from autograder.course import Course
+from autograder.files import digest
 from autograder.source_notebook import grade_id
+from autograder.store.folders import files_beside
 from autograder.store.records import Releases, read_releases, write_releases
 
 
@@ -26,8 +28,26 @@ def remember_releases(course: Course, assignment: Assignment) -> None:
             built[source.prefix] = nbformat.reader.reads(text)
     after = _with(before, built) if built else before
     after = _with(after, {source.prefix: source.released for source in assignment.notebooks})
+    folder = course.release / assignment.id
+    names = [
+        *files_beside(course, assignment),
+        *(course.data_files() if assignment.uses_kit else ()),
+    ]
+    places = (
+        place / name for name in names for place in (folder, assignment.path.parent, course.root)
+    )
+    after.texts |= {_file_digest(file.read_bytes()): "" for file in places if file.is_file()}
     if after != before:
         write_releases(course, assignment.id, after)
+
+
+def was_released(releases: Releases, content: bytes) -> bool:
+    """Whether a file that a student handed in is one that the course gave them."""
+    return _file_digest(content) in releases.texts
+
+
+def _file_digest(content: bytes) -> str:
+    return digest(content.replace(b"\r\n", b"\n"))  # Git and editors change the ends of lines.
 
 
 def _with(known: Releases, notebooks: dict[str, NotebookNode]) -> Releases:

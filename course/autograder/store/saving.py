@@ -3,21 +3,20 @@
 from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.store.backups import back_up
-from autograder.store.folders import format_1_digest, graded_digests
+from autograder.store.folders import graded_digests
 from autograder.store.gradebook import Gradebook, marks_lock
 from autograder.store.marks import Mark, rescaled
 from autograder.store.records import Record, Withdrawn, read_record, write_record
 from autograder.store.releases import remember_releases
 from autograder.store.standing import Standing
+from autograder.store.upgrading import doubts_were_seen, is_same_answer, is_same_work
 
 
-def register(course: Course, gradebook: Gradebook, *assignments: Assignment) -> None:
-    """Bring what is stored about these assignments up to date with their sources: all, or none."""
+def register(course: Course, gradebook: Gradebook, assignment: Assignment) -> None:
+    """Bring what is stored about an assignment up to date with its source."""
     with marks_lock(course), gradebook.transaction():
-        for assignment in assignments:
-            gradebook.register(assignment, before_changing_marks=lambda: back_up(course))
-    for assignment in assignments:
-        remember_releases(course, assignment)
+        gradebook.register(assignment, before_changing_marks=lambda: back_up(course))
+    remember_releases(course, assignment)
 
 
 def recover_records(course: Course, assignment: Assignment, found: list[Standing]) -> None:
@@ -50,12 +49,11 @@ def _enter(
     marks = gradebook.enter_submission(assignment_id, record.student, record.time)
     earlier = read_record(course, assignment_id, record.student)
     record.withdrawn = [*earlier.withdrawn] if earlier else []
-    same_work = earlier is not None and _same_work(course, assignment_id, earlier, record)
-    marks.flagged = _flag(marks.flagged, record, earlier, same_work)
-    # While the files are the same so is every answer, however the lesson now reads them.
-    marked = record.answer_digests if same_work else earlier.answer_digests if earlier else {}
+    same_work = earlier is not None and is_same_work(course, assignment_id, earlier, record)
+    marks.flagged = _is_flagged(marks.flagged, record, earlier, same_work)
+    marked = earlier.answer_digests if earlier else {}
     marks.cells = {
-        name: _carried_over(name, marks.cells.get(name, Mark()), marked.get(name), record, points)
+        name: _carried_over(name, marks.cells.get(name, Mark()), marked, same_work, record, points)
         for name in record.scores
     }
     if earlier and (taken := [w for w in record.withdrawn if w not in earlier.withdrawn]):
@@ -65,43 +63,50 @@ def _enter(
     gradebook.store_marks(assignment_id, marks)
 
 
-def _same_work(course: Course, assignment_id: str, earlier: Record, record: Record) -> bool:
-    if earlier.work_digest:
-        return earlier.work_digest == record.work_digest
-    # Format 1 has a digest only of the work with its receipts, which the feedback still holds.
-    folder = course.submitted(record.student, assignment_id)
-    places = folder, course.feedback(record.student, assignment_id)
-    return any(earlier.submission_digest == format_1_digest(folder, place) for place in places)
-
-
-def _flag(flagged: bool, record: Record, earlier: Record | None, same_work: bool) -> bool:
-    """A flag that a person has set or cleared stays so, until the grader has something new."""
-    if earlier and same_work and earlier.cause == record.cause:
-        return flagged
-    return bool(record.cause) or flagged and not (earlier and earlier.cause)
+def _is_flagged(flagged: bool, record: Record, earlier: Record | None, same_work: bool) -> bool:
+    """A flag that a person has set or settled stays so, until the grader has something new."""
+    if record.problem:
+        return flagged if earlier and same_work and earlier.problem == record.problem else True
+    if record.doubts:
+        return flagged if earlier and doubts_were_seen(earlier, record, same_work) else True
+    was_the_graders = earlier is not None and bool(earlier.problem or earlier.doubts)
+    return flagged and not was_the_graders
 
 
 def _carried_over(
-    name: str, mark: Mark, marked: str | None, record: Record, points: dict[str, float]
+    name: str,
+    mark: Mark,
+    marked: dict[str, str],
+    same_work: bool,
+    record: Record,
+    points: dict[str, float],
 ) -> Mark:
-    """A person's mark counts for the answer that it was given for, and for no other.
+    """A cell's new mark. A person's score counts for the answer that it was given for, only.
 
-    `marked` is the digest of that answer. If it is unknown, a person must confirm the mark.
+    `marked` has the digests of the answers that the stored marks are for, as far as they are known.
     """
     answer, score = record.answer_digests[name], record.scores[name]
-    if marked is None:
-        return Mark(score, mark.manual, mark.extra, score is None or mark.by_hand)
-    if marked == answer:
-        was_asked = mark.needs_person and (mark.auto is not None or mark.by_hand)
-        return Mark(score, mark.manual, mark.extra, was_asked or score is mark.manual is None)
-    # A mark that had yet to be confirmed was not known to be for that answer.
+    is_for_a_person = score is None
+    if not same_work and name not in marked:  # Nothing says what it was for, so it is confirmed.
+        return Mark(score, mark.manual, mark.extra, is_for_a_person or mark.by_hand)
+    looks_the_same = same_work or is_same_answer(marked[name], answer)
+    # New files that score differently hold another answer, whatever its digest has missed.
+    if same_work or looks_the_same and mark.auto == score:
+        awaits_confirming = mark.needs_person and (mark.auto is not None or mark.by_hand)
+        is_unmarked = is_for_a_person and mark.manual is None
+        return Mark(score, mark.manual, mark.extra, awaits_confirming or is_unmarked)
+    earlier_marks = [
+        w for w in record.withdrawn if w.cell == name and is_same_answer(w.answer, answer)
+    ]
     if mark.by_hand:
-        known = "" if mark.needs_person else marked
+        # It may come back with its answer, unless we cannot be sure which answer that was.
+        known = "" if mark.needs_person or looks_the_same else marked[name]
         record.withdrawn.append(Withdrawn(name, known, mark.manual, mark.extra, points[name]))
-    for old in reversed(record.withdrawn):
-        if (old.cell, old.answer) == (name, answer):  # The earlier answer is back.
-            record.withdrawn.remove(old)
-            manual = rescaled(old.manual, old.out_of, points[name])
-            too_high = not old.out_of and (manual or 0) > points[name]
-            return Mark(score, manual, old.extra, too_high or score is manual is None)
-    return Mark(score, None, None, score is None or mark.by_hand)
+    if earlier_marks:
+        record.withdrawn.remove(old := earlier_marks[-1])
+        manual = rescaled(old.manual, old.out_of, points[name])
+        too_high = not old.out_of and (manual or 0) > points[name]
+        return Mark(score, manual, old.extra, too_high or is_for_a_person and manual is None)
+    # Whoever changed a score by hand looks again, unless the student has simply put it right.
+    was_put_right = score == points[name] != mark.auto and not mark.extra
+    return Mark(score, None, None, is_for_a_person or mark.by_hand and not was_put_right)

@@ -76,7 +76,7 @@ def standings(course: Course, gradebook: Gradebook, assignment: Assignment) -> l
         ):
             state = State.UNGRADED
         else:
-            state = State.FLAGGED if student in doubts else _state(marks, record)
+            state = State.FLAGGED if student in doubts else _state(assignment, marks, record)
         timing = _timing(schedule, student, marks.timestamp if marks else None)
         found.append(Standing(student, state, marks, record, doubts.get(student, ""), timing))
     return found
@@ -99,27 +99,41 @@ def _timing(schedule: Schedule, student: str, handed_in: datetime | None) -> Tim
     return Timing(due, handed, schedule.days_late(student, handed_in))
 
 
-def _state(marks: Marks | None, record: Record | None) -> State:
+def _state(assignment: Assignment, marks: Marks | None, record: Record | None) -> State:
     if marks is None:
         return State.MISSING
-    if record and record.problem:  # settled once a person has marked every cell
-        return State.FLAGGED if marks.waiting else State.DONE
-    if marks.flagged:
+    if record and left_to_a_person(assignment, record, marks):
+        return State.FLAGGED
+    if marks.flagged and not (record and record.problem):
         return State.FLAGGED
     return State.WAITING if marks.waiting else State.DONE
+
+
+def left_to_a_person(assignment: Assignment, record: Record, marks: Marks) -> list[str]:
+    """The unmarked cells that the grader could not score. Marking them settles that flag."""
+    added = (e for name, e in assignment.exercises.items() if name in record.never_had)
+    cells = {cell for exercise in added for cell in exercise.graded_cells}
+    return [cell for cell in marks.waiting if record.problem or cell in cells]
 
 
 def tests_digest(course: Course, assignment: Assignment) -> str:
     """Of everything but the submission that can change a verdict."""
     settings = Grading(config=course.config).trait_values(changes_verdicts=True)
-    data = sorted(f for f in (course.root / "data").glob("*") if f.is_file() and f.suffix != ".md")
+    data = course.data_files() if assignment.uses_kit else {}
     grader = version("linreg-course"), json.dumps(settings, sort_keys=True)
     package = Path(linreg.__file__).parent
     helpers = sorted([*package.glob("*.py"), *package.glob("checks/**/*.py")])
-    files = [*data, *helpers, Path(__file__).parents[1] / "hidden.py"]
+    files = [*data.values(), *helpers, Path(__file__).parents[1] / "hidden.py"]
     files += course.root.glob("autotests.yml")
-    beside = files_beside(course, assignment).values()
-    return digest(assignment.digest, *grader, *beside, *(file.read_bytes() for file in files))
+    beside = files_beside(course, assignment)
+    return digest(
+        assignment.digest,
+        *grader,
+        *data,
+        *beside,
+        *beside.values(),
+        *(file.read_bytes() for file in files),
+    )
 
 
 def in_gradebook(record: Record, marks: Marks | None) -> bool:

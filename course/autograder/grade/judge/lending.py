@@ -5,9 +5,9 @@ exercise that it has yet to be tested on.
 """
 
 from autograder.assignment import Assignment
+from autograder.code_names import analyse
 from autograder.exercises import Exercise
-from autograder.grade.repair.code import analyse
-from autograder.grade.repair.rebuild import Submission
+from autograder.grade.repair.submission import Submission
 
 
 class Lender:
@@ -46,7 +46,7 @@ class Lender:
     def _used(self, exercise: Exercise, submission: Submission) -> list[Exercise]:
         if exercise.kind != "function" or exercise.name not in submission.answers:
             return []
-        names = submission.uses(exercise.name)
+        names = submission.names_behind(exercise)
         return [e for e in self._functions if e.name in names and e is not exercise]
 
     def _needed(self, names: list[str]) -> set[str]:

@@ -7,29 +7,16 @@ import os
 from collections.abc import Iterator, Mapping
 from types import CodeType
 from typing import Any
+from unittest import mock
 
 from autograder.assignment import Assignment
 from autograder.bank import Bank
+from autograder.code_names import analyse
 from autograder.errors import GraderFault, NeedsPerson, UserError
 from autograder.exercises import Exercise, Test
-from autograder.grade.repair.code import analyse
 from linreg.checks.diagnosis import Symptom, symptom
 from linreg.checks.expectations import CHANGED, NO_RETURN
 from linreg.checks.failures import Failure
-
-
-@contextlib.contextmanager
-def variable(name: str, value: str) -> Iterator[None]:
-    """Set an environment variable for a while. nbgrader's `setenv` leaves it set after an error."""
-    before = os.environ.get(name)
-    os.environ[name] = value
-    try:
-        yield
-    finally:
-        if before is None:
-            del os.environ[name]
-        else:
-            os.environ[name] = before
 
 
 class LessonTests:
@@ -109,7 +96,7 @@ class LessonTests:
     @contextlib.contextmanager
     def _as_grader(self) -> Iterator[None]:
         with (
-            variable("NBGRADER_EXECUTION", "autograde"),
+            mock.patch.dict(os.environ, NBGRADER_EXECUTION="autograde"),
             contextlib.chdir(self.lesson.path.parent),
             contextlib.redirect_stdout(io.StringIO()),
         ):

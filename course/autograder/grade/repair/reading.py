@@ -10,11 +10,20 @@ from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
 from autograder.errors import NeedsPerson
-from autograder.grade.repair.saved import Saved, read_saved
 from autograder.store.folders import MOST_MEGABYTES
 
 MOST_CELLS = 2_000
 MOST_CODE = 300_000  # characters
+
+
+@dataclass(frozen=True)
+class Saved:
+    """What a cell's saved outputs claim. It can make a person look, and never earns a point."""
+
+    ran: bool = False
+    errors: frozenset[str] = frozenset()  # by the names of their types
+    # Each check that passed: its exercise, and a digest for each function that it ran.
+    passed: tuple[tuple[str, dict[str, Any]], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -24,8 +33,9 @@ class Cell:
     grade_id: str = ""
     id: str = ""
     attachments: dict[str, Any] = field(default_factory=dict)
-    as_released: bool = False  # by its own checksum, even if the release has changed since
-    saved: Saved = field(default_factory=Saved)
+    as_released: bool = False  # it fits its own checksum, so the student has not changed it
+    tagged_to_skip: bool = False
+    saved: Saved = Saved()
 
 
 def read_cells(path: Path) -> tuple[list[Cell], list[str]]:
@@ -56,9 +66,6 @@ def read_cells(path: Path) -> tuple[list[Cell], list[str]]:
         "The notebook names another kernel; it ran on the course's.": kernel not in ("", "python3"),
         "Cell metadata was missing; cells were recognised by their content.": not any(
             cell.grade_id for cell in cells
-        ),
-        "A `skip-execution` tag was ignored.": any(
-            "skip-execution" in _get(cell, list, "metadata", "tags") for cell in raw
         ),
     }
     return cells, [note for note, found in oddities.items() if found]
@@ -95,8 +102,20 @@ def _cell(raw: Any) -> Cell:
         id=_get(raw, str, "id") or _get(raw, str, "metadata", "id"),  # Colab's place for it
         attachments=_get(raw, dict, "attachments"),
         as_released=_has_its_checksum(raw, text),
-        saved=read_saved(_get(raw, list, "outputs"), ran=bool(_get(raw, int, "execution_count"))),
+        tagged_to_skip="skip-execution" in _get(raw, list, "metadata", "tags"),
+        saved=_saved(raw),
     )
+
+
+def _saved(raw: Any) -> Saved:
+    errors, passed = set(), []
+    for output in _get(raw, list, "outputs"):
+        match output:
+            case {"ename": str(name)}:
+                errors.add(name)
+            case {"metadata": {"linreg": {"passed": True, "exercise": str(n), "code": dict(code)}}}:
+                passed.append((n, code))
+    return Saved(bool(_get(raw, int, "execution_count")), frozenset(errors), tuple(passed))
 
 
 def _has_its_checksum(raw: Any, text: str) -> bool:

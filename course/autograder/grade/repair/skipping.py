@@ -1,13 +1,13 @@
-"""Which of the course's own cells must run. Most of them only show something, and take time."""
+"""Which of the course's own cells must run. Most of a lesson's only show something, slowly."""
 
 import builtins
 import functools
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
-from autograder.grade.repair.code import Code, Names
-from autograder.grade.repair.matching import Piece
+from autograder.assignment import Assignment
+from autograder.code_names import Names, analyse
+from autograder.grade.repair.pieces import Piece
 
 # Through these, code can reach what any other cell has left, without naming it.
 SEES_EVERYTHING = re.compile(
@@ -23,69 +23,78 @@ LEAVES_TRACES = re.compile(
 )
 
 
-@dataclass(eq=False)
-class Step:
-    """A code cell, in its place."""
+def needed(cells: Sequence[Piece], assignment: Assignment) -> set[Piece]:
+    """The student's code cells, and those of the course that could affect them.
 
-    piece: Piece
-    code: Code
-    restored: bool = False  # the student deleted or edited it
-    outputs: list[dict[str, object]] = field(default_factory=list)
-
-    @property
-    def is_own(self) -> bool:
-        """Whether the student wrote or changed it."""
-        return self.piece.origin != "course"
-
-
-def needed(steps: Sequence[Step], given: Collection[str]) -> set[Step]:
-    """The student's steps, and those of the course that could affect them.
-
-    A lesson cell can assign a name that the student reads, or change the object behind it. `given`
-    are the setup cell's imports and the answers, which it does not change by using them.
+    A cell of the course can assign a name that the student reads, change the object behind that
+    name, or call a function that does.
     """
-    own = [step for step in steps if step.is_own]
-    if any(map(_sees_everything, own)):
-        found = {step for step in steps if not step.restored}
+    # A lesson's imports and answers are always there, and a cell does not change them by use.
+    given = set() if assignment.plain else analyse(assignment.setup).binds | {*assignment.exercises}
+    own = [cell for cell in cells if cell.is_own or cell.origin == "stub"]
+    kept = [cell for cell in cells if cell.origin == "course"]
+    if assignment.plain or any(map(_sees_everything, own)):
+        found = {*own, *kept}
     else:
-        kept = (step for step in steps if not step.is_own and not step.restored)
-        found = {*own, *(step for step in kept if _leaves_traces(step.piece.cell.source))}
-    lacking = _lacking(steps, given)
-    unchanging = {*given, *vars(builtins)}.union(*(step.code.imports for step in steps))
-    imported = {*given}.union(*(step.code.imports for step in own))
-    imported = imported.difference(*(step.code.binds - step.code.imports for step in own))
+        found = {*own, *(cell for cell in kept if _leaves_traces(cell.cell.source))}
+    effects = _effects(cells, {*given})
     size = 0
     while size < len(found):
         size = len(found)
         # What goes into a function, or into a student's variable, can be used at any later time.
-        lasting = (s for s in found if s.code.functions or s.is_own and s.code.binds)
-        wanted = set[str]().union(*(step.code.reads for step in lasting))
-        for step in reversed(steps):
-            code = step.code
-            touched = code.binds - (code.imports & imported) | code.reads - unchanging
-            if step in found or not wanted.isdisjoint(lacking.get(step, touched)):
-                found.add(step)
-                wanted |= code.reads - code.imports
+        lasting = (c for c in found if c.code.functions or c.is_own and c.code.binds)
+        wanted = set[str]().union(*(cell.code.reads for cell in lasting))
+        for cell in reversed(cells):
+            if cell in found or not wanted.isdisjoint(effects[cell]):
+                found.add(cell)
+                wanted |= cell.code.reads - cell.code.imports
     return found
 
 
-def _sees_everything(step: Step) -> bool:
-    by_name = any(map(SEES_EVERYTHING.fullmatch, step.code.reads))
-    return by_name or step.code.sets_globals or bool(NAMESPACE.search(step.piece.cell.source))
+def _effects(cells: Sequence[Piece], given: set[str]) -> dict[Piece, Names]:
+    """The names that each cell would give to later cells, or change for them."""
+    own = [cell.code for cell in cells if cell.is_own]
+    modules = frozenset().union(*(cell.code.imports for cell in cells))
+    unchanging = {*given, *vars(builtins), *modules}
+    imported = given.union(*(code.imports for code in own))
+    imported = imported.difference(*(code.binds - code.imports for code in own))
+    by_calling = _changed_by_calling(cells, modules)
+    edits = {cell.position: cell.code.binds for cell in cells if cell.origin == "edited"}
+    bound, effects = set(given), {}
+    for cell in cells:
+        code = cell.code
+        if cell.origin == "spare":  # It must not overwrite what the student put in its place.
+            effects[cell] = code.binds.difference(bound, edits.get(cell.position, ()))
+            continue
+        bound |= code.binds
+        changed = (code.reads - unchanging).union(*(by_calling.get(n, ()) for n in code.reads))
+        effects[cell] = code.binds - (code.imports & imported) | changed
+    return effects
+
+
+def _changed_by_calling(cells: Sequence[Piece], modules: Names) -> dict[str, set[str]]:
+    """By function, the globals that a call may change, directly or through other functions."""
+    statements = [statement for cell in cells for statement in cell.code.statements]
+    changed: dict[str, set[str]] = {}
+    for statement in statements:
+        if direct := statement.changes_when_called - modules:
+            for name in statement.assigns:
+                changed.setdefault(name, set()).update(direct)
+    waiting = [*changed]
+    while waiting:
+        callee = waiting.pop()
+        for caller in {name for s in statements if callee in s.uses for name in s.assigns}:
+            if not changed[callee] <= changed.setdefault(caller, set()):
+                changed[caller] |= changed[callee]
+                waiting.append(caller)
+    return changed
+
+
+def _sees_everything(piece: Piece) -> bool:
+    by_name = any(map(SEES_EVERYTHING.fullmatch, piece.code.reads))
+    return by_name or bool(NAMESPACE.search(piece.cell.source))
 
 
 @functools.cache  # only the course's cells come here
 def _leaves_traces(source: str) -> bool:
     return bool(LEAVES_TRACES.search(source))
-
-
-def _lacking(steps: Sequence[Step], given: Collection[str]) -> dict[Step, Names]:
-    """What only a restored cell can give. It is not to overwrite what took its place."""
-    edits = {s.piece.after: s.code.binds for s in steps if s.piece.origin == "edited"}
-    bound, found = set(given), {}
-    for step in steps:
-        if step.restored:
-            found[step] = step.code.binds.difference(bound, edits.get(step.piece.after, ()))
-        else:
-            bound |= step.code.binds
-    return found

@@ -16,23 +16,19 @@ import psutil
 from autograder.errors import GraderFault
 from autograder.grade.run import limits
 from autograder.grade.run.launchers import Child
+from autograder.grade.run.limits import Stop
 
 TICK = 0.05  # seconds
 START_SECONDS = 120
-TIMED_OUT = "ran out of time: look for a loop that never ends"
-OUT_OF_MEMORY = "used too much memory"
-TOO_MANY_THREADS = "started too many threads"
-OVERFULL = "wrote too much to disk"
-TOO_LARGE = "gave a result that is far too large"
-CRASHED = "ended or crashed Python"
 STARVED = "the machine was too busy to run the student's code"
 
 
 class Stopped(Exception):
-    """The process is gone, through the student's code. The text completes "It …"."""
+    """The process is gone, through the student's code."""
 
-    def __init__(self, cause: str, line: bytes) -> None:
-        super().__init__(cause)
+    def __init__(self, cause: Stop, line: bytes) -> None:
+        super().__init__(cause.value)
+        self.cause = cause
         # The reply to a cell begins with a space for each statement that was begun.
         self.statement = len(line) - len(line.lstrip(b" "))
 
@@ -44,17 +40,26 @@ class _Clock:
         self._seconds, self._began = seconds, time.monotonic()
         self._spent = 0.0
         self._busy: float | None = None
+        self.starved = False
 
-    def overrun(self, process: psutil.Process) -> str:
+    def has_run_out(self, process: psutil.Process) -> bool:
         """Called once a tick."""
         busy, passed = sum(process.cpu_times()[:2]), time.monotonic() - self._began
-        asleep = process.status() != psutil.STATUS_RUNNING
-        self._spent += max(TICK * asleep, 0 if self._busy is None else busy - self._busy)
-        self._busy = busy
-        # Only Linux tells a sleeping process from a waiting one.
-        if (self._spent if sys.platform == "linux" else passed) > self._seconds:
-            return TIMED_OUT
-        return STARVED if passed > 60 * self._seconds else ""
+        self._spent += max(TICK * _sleeps(process), 0 if self._busy is None else busy - self._busy)
+        self._busy, self.starved = busy, passed > 60 * self._seconds
+        # Only Linux tells a sleeping process from one that waits for a processor.
+        return self.starved or (self._spent if sys.platform == "linux" else passed) > self._seconds
+
+
+def _sleeps(process: psutil.Process) -> bool:
+    """Whether none of its threads wants a processor. The main one sleeps while others work."""
+    if process.status() == psutil.STATUS_RUNNING:
+        return False
+    for thread in process.threads() if sys.platform == "linux" else []:
+        with contextlib.suppress(psutil.Error):  # The thread has just ended.
+            if psutil.Process(thread.id).status() == psutil.STATUS_RUNNING:
+                return False
+    return True
 
 
 class Channel:
@@ -63,7 +68,7 @@ class Channel:
         self._memory = float("inf")
         self._given = limits.disk_use(child.scratch)
         self._request: _Clock | None = None
-        self._cause = ""
+        self._cause: Stop | None = None
         self._closed = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._watcher.start()
@@ -85,7 +90,7 @@ class Channel:
                 stream.close()
 
     def _exchange(self, message: bytes, seconds: float) -> dict[str, Any]:
-        self._request = _Clock(seconds)
+        clock = self._request = _Clock(seconds)
         line = b""
         try:
             self._child.requests.write(message)
@@ -94,30 +99,30 @@ class Channel:
             if isinstance(reply := json.loads(line), dict):
                 if reply.get("error") != "MemoryError":
                     return reply
-                self._cause = OUT_OF_MEMORY  # what it still holds would starve the other answers
+                self._cause = Stop.MEMORY  # what it still holds would starve the other answers
         except (OSError, ValueError, RecursionError):
             pass
         finally:
             self._request = None
-        if self._cause == STARVED:
+        if clock.starved:
             raise GraderFault(STARVED)
-        raise Stopped(self._cause or (TOO_LARGE if line.strip() else CRASHED), line)
+        raise Stopped(self._cause or (Stop.RESULT if line.strip() else Stop.CRASH), line)
 
     def _watch(self) -> None:
         process = self._child.process
         with contextlib.suppress(psutil.Error):
             while not self._cause and not self._closed.wait(TICK):
                 with process.oneshot():
-                    request = self._request
-                    self._cause = request and request.overrun(process) or self._excess()
+                    late = (clock := self._request) and clock.has_run_out(process)
+                    self._cause = Stop.TIME if late else self._excess()
             if self._cause:
                 for descendant in process.children(recursive=True):  # only if unconfined
                     descendant.kill()
         self._child.kill()  # also if it can no longer be watched
 
-    def _excess(self) -> str:
+    def _excess(self) -> Stop | None:
         if self._child.process.memory_info().rss > self._memory:
-            return OUT_OF_MEMORY
+            return Stop.MEMORY
         if self._child.process.num_threads() > limits.THREADS:
-            return TOO_MANY_THREADS
-        return OVERFULL if limits.overfull(self._child.scratch, self._given) else ""
+            return Stop.THREADS
+        return Stop.DISK if limits.overfull(self._child.scratch, self._given) else None

@@ -12,6 +12,7 @@ from autograder.errors import GraderFault
 from autograder.grade.run import limits
 from autograder.grade.run.channel import Channel, Stopped
 from autograder.grade.run.launchers import Launcher
+from autograder.grade.run.limits import Stop
 from autograder.settings import Grading
 
 Output = dict[str, Any]
@@ -19,9 +20,14 @@ Output = dict[str, Any]
 
 @dataclass(frozen=True)
 class Error:
-    name: str  # of the exception's type, or STOPPED for a statement that was left out
+    name: str  # of the exception's type
     text: str
-    names: frozenset[str]  # those that the failed statement would have assigned
+    statement: int = 0  # its number in the cell, from 1; 0 if none was begun
+    stop: Stop | None = None  # if it is no exception, but a limit that ended the process
+
+    @classmethod
+    def of_stop(cls, stop: Stop, statement: int = 0) -> "Error":
+        return cls(limits.STOPPED, stop.value, statement, stop)
 
 
 @dataclass(frozen=True)
@@ -30,8 +36,7 @@ class Ran:
 
     outputs: list[Output] = field(default_factory=list)  # only text and PNG, so never a script
     errors: list[Error] = field(default_factory=list)
-    stopped: str = ""  # the cause, which completes "It …"
-    statement: int = 0  # the number of the statement at which it was stopped
+    stopped: Error | None = None
 
 
 class Kernel:
@@ -70,19 +75,20 @@ class Kernel:
         *,
         figures: int = limits.FIGURES,
         carry_on: bool = False,
-        left_out: Mapping[int, str] | None = None,
+        left_out: Mapping[int, Stop] | None = None,
         **details: Any,
     ) -> Ran:
         """Run a cell, and draw so many of its figures. With `carry_on`, no error ends it.
 
-        `left_out` gives, by their numbers, statements that fail with a text in place of running.
+        `left_out` gives, by their numbers, statements that are not run, and fail for that cause.
         """
-        details |= {"figures": figures, "carry_on": carry_on, "left_out": left_out or {}}
+        texts = {number: stop.value for number, stop in (left_out or {}).items()}
+        details |= {"figures": figures, "carry_on": carry_on, "left_out": texts}
         try:
             reply = self.ask("run", source=source, **details)
         except Stopped as stop:
-            return Ran(stopped=str(stop), statement=stop.statement)
-        return _ran(reply.get("outputs"), figures)
+            return Ran(stopped=Error.of_stop(stop.cause, stop.statement))
+        return _ran(reply.get("outputs"), figures, left_out or {})
 
     def ask(self, action: str, seconds: float = 0, **details: Any) -> dict[str, Any]:
         """The reply of a method of `student.Notebook`. After `Stopped`, the process is gone."""
@@ -95,14 +101,14 @@ class Kernel:
             raise
 
 
-def _ran(claimed: Any, figures: int) -> Ran:
+def _ran(claimed: Any, figures: int, left_out: Mapping[int, Stop]) -> Ran:
     """Outputs in Jupyter's format, built afresh since student code can send anything."""
     ran, counts, written = Ran(), Counter[str](), Counter[str]()
     for output in claimed if isinstance(claimed, list) else []:
         match output:
-            case {"ename": str(name), "evalue": str(text), "line": int(line), "names": list(names)}:
+            case {"ename": str(name), "evalue": str(text), "line": int(line), "number": int(at)}:
                 if len(ran.errors) < limits.ERRORS:
-                    error = Error(_valid(name, 100), _valid(text, 500), frozenset(map(str, names)))
+                    error = Error(_valid(name, 100), _valid(text, 500), at, left_out.get(at))
                     ran.errors.append(error)
                     ran.outputs.append(_error_output(error, line))
             case {"text": str(text)} if counts[kind := _kind(output)] < limits.OUTPUTS:

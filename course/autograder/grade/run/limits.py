@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from enum import Enum
 from pathlib import Path
 
 STOPPED = "Stopped"  # in place of an exception's name, for code that went past a limit
@@ -17,6 +18,17 @@ OUTPUT_CHARACTERS = 10_000
 OUTPUTS = 100
 ERRORS = 50  # kept of each cell
 FIGURES = 10  # kept of a notebook's own cells
+
+
+class Stop(Enum):
+    """Why a student's process was ended."""
+
+    TIME = "It ran out of time: look for a loop that never ends."
+    MEMORY = "It used too much memory."
+    THREADS = "It started too many threads."
+    DISK = "It wrote too much to disk."
+    RESULT = "It gave a result that is far too large."
+    CRASH = "It ended or crashed Python."
 
 
 def disk_use(scratch: Path) -> tuple[int, int]:

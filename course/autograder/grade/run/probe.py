@@ -23,7 +23,7 @@ def probe(launcher: Launcher, settings: Grading, secret: Path) -> None:
             kernel.run(f"open({str(secret.resolve())!r}).close()"),
         )
     if stopped := data.stopped or reading.stopped:
-        raise GraderFault(f"a confined process {stopped} before any student's code ran")
+        raise GraderFault(f"a trial of confinement was stopped. {stopped.text}")
     if data.errors:
         raise UserError(
             f"Nothing was graded, because confined code cannot read data/ ({data.errors[0].text}). "

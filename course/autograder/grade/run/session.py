@@ -1,4 +1,4 @@
-"""One submission's two runs: one that the tests reach into, and one whose outputs are kept.
+"""A lesson's two runs: one that the tests reach into, and one whose outputs are kept.
 
 A cell that runs after a test could print that test's inputs, or a model function that it was lent.
 So outputs come only from a process that no test has touched.
@@ -7,16 +7,12 @@ So outputs come only from a process that no test has touched.
 import functools
 from typing import Any
 
-from autograder.assignment import Assignment
-from autograder.grade.repair.rebuild import Submission
-from autograder.grade.repair.skipping import Step
-from autograder.grade.run.channel import TIMED_OUT, Stopped
+from autograder.grade.repair.submission import Submission
+from autograder.grade.run.channel import Stopped
 from autograder.grade.run.kernel import Error
-from autograder.grade.run.launchers import Launcher
-from autograder.grade.run.limits import STOPPED
+from autograder.grade.run.limits import Stop
 from autograder.grade.run.proxy import Memory, Proxy
-from autograder.grade.run.run_all import RunAll
-from autograder.settings import Grading
+from autograder.grade.run.run_all import Bench, RunAll
 from linreg.checks.encoding import decode
 from linreg.checks.failures import Failure
 
@@ -28,63 +24,56 @@ class Undefined(Failure):
 
 
 class Session:
-    def __init__(
-        self, launcher: Launcher, settings: Grading, assignment: Assignment, submission: Submission
-    ) -> None:
-        self._settings, self._assignment, self._submission = settings, assignment, submission
-        self._tested = RunAll(launcher, settings, assignment, submission)
-        self._shown = RunAll(launcher, settings, assignment, submission)
+    def __init__(self, bench: Bench, submission: Submission) -> None:
+        self._bench, self._submission = bench, submission
+        self.tested = RunAll(bench, submission.steps)
+        self._shown = RunAll(bench, submission.steps, for_outputs=True)
         self._own = [step for step in submission.steps if step.is_own]
+        self._may_print = not all(step.code.only_defines for step in self._own)
+        coded = bench.assignment.coded
+        self._has_code = self._may_print or any(e.name in submission.answers for e in coded)
         self._place = 0
-        self._hung: set[str] = set()
         self._memories: dict[tuple[str, ...], Memory] = {}  # by a function and those it borrowed
-        # By exercise: each way in which a call of its function has raised or been stopped.
-        self.crashes: dict[str, set[Error]] = {name: set() for name in assignment.exercises}
-        self.undefined: set[str] = set()  # the exercises that had no answer when last asked for
+        # By exercise: each way in which asking for its answer, or calling it, has failed.
+        self.errors: dict[str, list[Error]] = {exercise.name: [] for exercise in coded}
 
     def __enter__(self) -> "Session":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._tested.close()
+        self.tested.close()
         self._shown.close()
 
     def begin(self) -> None:
         """Take the outputs first where some are likely, so that a hang is waited for only once."""
-        if not all(step.code.only_defines for step in self._own):
+        if self._may_print:
             self._take_outputs()
-            self._tested.fatal.update({k: dict(v) for k, v in self._shown.fatal.items()})
+            self.tested.learn_from(self._shown)
 
     def finish(self) -> list[str]:
         """Give each of the student's steps its outputs, and return the notes on both runs."""
-        if not self._shown.ran and self._has_work():
-            self._tested.reach(len(self._submission.steps))
-            if any(self._tested.ran[step].outputs for step in self._own):
-                self._tested.close()
+        if self._has_code and not self._may_print:  # Even a definition can show an error.
+            self.tested.reach(len(self._submission.steps))
+            if any(self.tested.ran[step].outputs for step in self._own):
+                self.tested.close()
                 self._take_outputs()
-        runs = (self._shown, self._tested)
-        causes = (cause for run in runs for each in run.fatal.values() for cause in each.values())
-        return [f"A statement was left out. {cause}" for cause in causes]
+        return self._shown.notes + self.tested.notes
 
     def go_to(self, place: int, afresh: bool = False) -> None:
         """The next answers are those in force after this many steps."""
         self._place, self._memories = place, {}
         if afresh:
-            self._tested.close()
-
-    def failed_its_check(self, name: str) -> None:
-        self._tested.unready.add(name)
+            self.tested.close()
 
     def answer(self, name: str, borrow: list[str], model: str) -> Any:
         """A question's value or a function's proxy, with the functions `borrow` from `model`."""
-        reply = self._request(name, "focus", model=model, borrow=borrow) if self._has_work() else {}
-        self.undefined.discard(name)
+        reply = self._request(name, "focus", model=model, borrow=borrow) if self._has_code else {}
         if not reply.get("defined"):
-            self.undefined.add(name)
+            self.errors[name].append(Error("NameError", name))
             if name in self._submission.answers:
                 raise Undefined(f"`{name}` is not defined.", "Its cell fails before defining it.")
             raise Undefined(f"`{name}` has no answer.", f"It needs your answer to `{name}`.")
-        if self._assignment.exercises[name].kind == "function":
+        if self._bench.assignment.exercises[name].kind == "function":
             memory = self._memories.setdefault((name, *borrow), {})
             return Proxy(name, functools.partial(self._request, name, "call"), memory)
         try:
@@ -93,34 +82,25 @@ class Session:
             raise Failure(f"`{name}` is not plain data.") from error
 
     def has_hung(self, name: str) -> bool:
-        return name in self._hung
-
-    def errors(self) -> list[tuple[Step, Error]]:
-        """Those of the cells that ran between the tests."""
-        return [(step, error) for step, ran in self._tested.ran.items() for error in ran.errors]
-
-    def _has_work(self) -> bool:
-        return bool(self._submission.answers) or not all(s.code.only_defines for s in self._own)
+        return any(error.stop is Stop.TIME for error in self.errors[name])
 
     def _take_outputs(self) -> None:
-        self._shown.unready = self._assignment.exercises.keys() - self._submission.answers.keys()
-        self._shown.reach(self._submission.steps.index(self._own[-1]) + 1, draw=True)
+        self._shown.unready = self.errors.keys() - self._submission.answers.keys()
+        self._shown.reach(self._submission.steps.index(self._own[-1]) + 1)
         self._shown.close()
         for step in self._own:
             step.outputs = self._shown.ran[step].outputs
 
     def _request(self, name: str, action: str, **details: Any) -> dict[str, Any]:
-        kernel = self._tested.reach(self._place)
-        seconds = self._settings.seconds_per_call * (AFTER_A_HANG if name in self._hung else 1)
+        kernel, share = self.tested.reach(self._place), AFTER_A_HANG if self.has_hung(name) else 1
         try:
-            reply = kernel.ask(action, seconds, name=name, **details)
+            reply = kernel.ask(
+                action, self._bench.settings.seconds_per_call * share, name=name, **details
+            )
         except Stopped as stop:
-            self._tested.close()
-            if str(stop) == TIMED_OUT:
-                self._hung.add(name)
-            self.crashes[name].add(Error(STOPPED, f"It {stop}.", frozenset()))
-            raise Failure(f"`{name}` was stopped.", f"It {stop}.") from stop
+            self.tested.close()
+            self.errors[name].append(Error.of_stop(stop.cause))
+            raise Failure(f"`{name}` was stopped.", stop.cause.value) from stop
         if error := reply.get("error"):
-            text = str(reply.get("error_text"))[:500]
-            self.crashes[name].add(Error(str(error)[:100], text, frozenset()))
+            self.errors[name].append(Error(str(error)[:100], str(reply.get("error_text"))[:500]))
         return reply

@@ -2,7 +2,6 @@
 
 import base64
 import contextlib
-import dis
 import io
 import re
 import sys
@@ -89,7 +88,6 @@ class Shell(InteractiveShell):
     def take_over(self) -> None:
         """Become the place where this process shows its figures and asks for input."""
         stand_ins.install()
-        sys.path.append("")  # for a module that a cell writes
         vars(plt).update(show=lambda *args, **kwargs: self._show_figures())
         shell: Any = self
         shell.display_formatter.formatters["image/png"].for_type(Figure, self._picture)
@@ -133,7 +131,6 @@ class Shell(InteractiveShell):
         self._outputs: list[dict[str, Any]] = []
         self._written = Counter[str]()
         self._begun = 0
-        self._statement: CodeType | None = None
         self._out_of_memory = False
 
     def _cut(self, kind: str, text: str) -> str:
@@ -142,10 +139,7 @@ class Shell(InteractiveShell):
         return kept
 
     def _add_error(self, name: str, text: str, line: int) -> None:
-        steps = [*dis.get_instructions(self._statement)] if self._statement else []
-        names = [step.argval for step in steps if step.opname == "STORE_NAME"]
-        names += ["*" for step in steps if step.argval == ("*",)]
-        error = {"ename": name, "evalue": text[:500], "line": line, "names": names}
+        error = {"ename": name, "evalue": text[:500], "line": line, "number": self._begun}
         self._outputs.append({"output_type": "error", **error})
 
     def _picture(self, figure: Figure) -> bytes | None:
@@ -175,7 +169,7 @@ class Shell(InteractiveShell):
     async def run_code(self, code_obj: CodeType, result: Any = None, **options: Any) -> bool:
         """Run one statement of a cell. True ends the cell."""
         self.before_statement()
-        self._begun, self._statement = self._begun + 1, code_obj
+        self._begun += 1
         if cause := self._left_out.get(self._begun):
             line = max(line or 0 for *_, line in [*code_obj.co_lines()][:2])
             self._add_error(limits.STOPPED, cause, line)
@@ -185,6 +179,8 @@ class Shell(InteractiveShell):
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
         _, error, trace = exc_tuple or sys.exc_info()
+        if type(error) is Exception and isinstance(error.__cause__, OSError):
+            error = error.__cause__  # which is how `%run` reports a missing file
         self._out_of_memory |= isinstance(error, MemoryError)
         lines = (n for f, n in traceback.walk_tb(trace) if f.f_globals is self.user_global_ns)
         line = next(lines, 0) or getattr(error, "lineno", 0)
@@ -210,4 +206,5 @@ class Shell(InteractiveShell):
         """The later cells are graded too."""
 
     def _tee(self, channel: str) -> Any:
-        return contextlib.nullcontext()  # IPython would keep all that is printed, without limit
+        """IPython's own version keeps a copy of all that is printed, without limit."""
+        return contextlib.nullcontext()

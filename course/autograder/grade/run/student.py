@@ -9,18 +9,22 @@ import json
 import os
 import pickle
 import random
+import sys
 import tempfile
 import warnings
 from pathlib import Path
 from types import CodeType
 from typing import IO, Any
 
+import matplotlib
 import numpy as np
 
 from autograder.grade.run.shell import Shell
 from linreg import lab
 from linreg.checks.calls import try_call
 from linreg.checks.encoding import encode
+
+UNUSUAL_SEED = 736_194_058  # With 0, an answer that forgot to set the seed 0 would pass.
 
 
 class Notebook:
@@ -30,28 +34,36 @@ class Notebook:
         self._shell, self._variables = shell, shell.user_ns
         self._exercises: dict[str, bool] = {}  # whether each is a function
         self._answers: dict[str, Any] = {}
-        self._checked: set[str] = set()
         self._unready: set[str] = set()
         self._test = contextlib.ExitStack()  # gives back the names that a test has replaced
         self._generators: tuple[Any, Any] | None = None  # their states before the tests
 
-    def follow(self, exercises: dict[str, bool]) -> dict[str, Any]:
+    def begin_lesson(self, exercises: dict[str, bool]) -> dict[str, Any]:
         """Keep track of these answers. Their checks run in another process."""
+        _prefer_own_modules(keep={"linreg"})
         self._exercises = exercises
         vars(lab).update(ready=lambda *names: self._unready.isdisjoint(names))
         warnings.simplefilter("ignore")
         return {}
 
-    def run(
-        self, checked: list[str] | None = None, unready: list[str] | None = None, **cell: Any
-    ) -> dict[str, Any]:
-        """Run a cell that comes after the checks of `checked`, of which `unready` failed."""
+    def begin_plain(self) -> dict[str, Any]:
+        """Become like a new kernel, which has not loaded `linreg` and its style of plots."""
+        _prefer_own_modules(keep=set())
+        _forget_modules({"linreg"})
+        matplotlib.rc_file_defaults()
+        _seed(UNUSUAL_SEED)
+        # nbgrader gives 0 to a test that writes to stderr, as a harmless warning would. A filter
+        # is not enough: packages add their own, and a test may need to catch a warning.
+        vars(warnings).update(showwarning=lambda *args, **kwargs: None)
+        return {}
+
+    def run(self, unready: list[str] | None = None, **cell: Any) -> dict[str, Any]:
+        """Run a cell. `unready` are the exercises for which `lab.ready` is false."""
         self._test.close()
         if self._generators:
             random.setstate(self._generators[0])
             np.random.set_state(self._generators[1])
             self._generators = None
-        self._checked = self._answers.keys() & (checked or []) | self._checked
         self._unready = set(unready or [])
         reply = self._shell.run(**cell)
         self.note_answers()
@@ -59,7 +71,7 @@ class Notebook:
 
     def note_answers(self) -> None:
         """A later stub, or `rss = rss(H, y, theta)`, does not undo an answer."""
-        for name in self._exercises.keys() - self._checked:
+        for name in self._exercises:
             if self._is_answer(name):
                 self._answers[name] = self._variables[name]
 
@@ -98,9 +110,23 @@ def _is_stub(code: object) -> bool:
     return not any(step.opname.startswith("RETURN") for step in dis.get_instructions(code))
 
 
-def _seed() -> None:
-    random.seed(0)
-    np.random.seed(0)
+def _seed(seed: int = 0) -> None:
+    random.seed(seed)
+    np.random.seed(seed)
+
+
+def _prefer_own_modules(keep: set[str]) -> None:
+    """In Jupyter, a module beside the notebook hides an installed one. Here those are loaded."""
+    beside = {file.stem for file in Path().glob("*.py")}
+    beside |= {file.parent.name for file in Path().glob("*/__init__.py")}
+    if hidden := beside - sys.stdlib_module_names - keep:
+        _forget_modules(hidden)
+    sys.path.insert(sys.path.index(str(Path(os.__file__).parent)) + 1, "")
+
+
+def _forget_modules(packages: set[str]) -> None:
+    for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
+        del sys.modules[name]
 
 
 def silence() -> None:

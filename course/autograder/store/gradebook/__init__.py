@@ -14,12 +14,10 @@ from sqlalchemy import text as sql
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
 
-from autograder import hooks
 from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.source_notebook import cell_prefix
-from autograder.store.backups import back_up
 from autograder.store.gradebook.registering import (
     COMMENTED_CELLS,
     MARKED_CELLS,
@@ -27,6 +25,7 @@ from autograder.store.gradebook.registering import (
 )
 from autograder.store.marks import Mark, Marks, Person
 from autograder.store.records import ClassList, read_class_list, write_class_list
+from autograder.store.upgrading import upgrade_settings
 
 # nbgrader's mapped classes attach a subquery to every row, so most queries use the bare tables.
 assignments = api.Assignment.__table__
@@ -62,9 +61,7 @@ def reading(course: Course) -> Iterator["Gradebook"]:
 def writing(course: Course) -> Iterator["Gradebook"]:
     """The gradebook, with the course locked and in the current format."""
     with course.lock():
-        if not hooks.are_installed(course.root):
-            back_up(course)
-            hooks.install(course.root)
+        upgrade_settings(course)
         with _explaining_errors():
             api.Gradebook(course.directory.db_url, _course_id(course)).close()  # creates it
         with reading(course) as gradebook:

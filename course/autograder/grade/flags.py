@@ -1,0 +1,78 @@
+"""Every reason why a person must confirm a submission's scores, and how the record keeps them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from autograder.files import digest
+from autograder.grade.digests import code_digest
+from autograder.grade.finding import Found
+from autograder.grade.judge.departures import departure_doubts
+from autograder.grade.judge.verdicts import Doubt, Judgement
+from autograder.grade.repair.submission import Submission
+from autograder.source_notebook import MARKER
+from autograder.store.records import FLAG, Record
+
+SOURCE_ONLY = re.compile(rf"{MARKER.pattern}|^@hidden\(", re.MULTILINE)
+
+
+def doubts(
+    found: Found, judgement: Judgement, overruled_files: list[str], absent: list[str]
+) -> Iterator[Doubt]:
+    """Of one notebook. `absent` are the names of those that the student did not hand in."""
+    submission = found.submission
+    if any(SOURCE_ONLY.search(cell.source) for cell in submission.cells):
+        yield Doubt(
+            "the notebook holds markers or hidden tests that only the instructor's source has"
+        )
+    if found.elsewhere:
+        yield Doubt(
+            f"{submission.aligner.source.path.name} is missing or untouched, but {found.elsewhere}"
+        )
+    yield from judgement.doubts
+    yield from departure_doubts(submission, judgement, overruled_files)
+    for file, rival in found.rivals.items():
+        yield from _of_rival(submission, judgement, file, rival)
+        if absent:
+            yield Doubt(f"{file} holds other work: if it is {' or '.join(absent)}, name it so")
+
+
+def _of_rival(
+    graded: Submission, judgement: Judgement, file: str, rival: Submission
+) -> Iterator[Doubt]:
+    """Where a notebook that is not graded might earn more. Most are only earlier drafts."""
+    remedy = f"if that is the one that counts, name it {graded.aligner.source.path.name}"
+    for exercise in (e for e in graded.exercises if e.name in rival.answers):
+        name = exercise.name
+        if exercise.kind == "written":
+            if _length(rival, name) > _length(graded, name):
+                yield Doubt(f"{file} holds a longer written answer: {remedy}", name)
+        elif any(judgement.verdicts[test.id].score != test.points for test in exercise.tests) and (
+            code_digest(graded, exercise) != code_digest(rival, exercise)
+        ):
+            yield Doubt(f"{file} holds another answer: {remedy}", name, cost_points=True)
+
+
+def _length(submission: Submission, exercise: str) -> int:
+    return sum(len(piece.cell.source.strip()) for piece in submission.answers.get(exercise, []))
+
+
+def record_doubts(record: Record, found: list[Doubt], submissions: list[Submission]) -> None:
+    """Store their sentences, and a digest of what each is about: a settled flag lasts as long."""
+    if not found:
+        return
+    states = {
+        e.name: digest(code_digest(each, e), repr([record.scores[cell] for cell in e.graded_cells]))
+        for each in submissions
+        for e in each.exercises
+    }
+    about = {digest(d.cause, d.exercise, states.get(d.exercise) or repr(states)) for d in found}
+    record.answer_digests[FLAG] = " ".join(sorted(about))
+    losers = defaultdict[str, list[str]](list)  # by sentence
+    for doubt in dict.fromkeys(found):
+        sentence = f"{doubt.cause} ({doubt.detail})" if doubt.detail else doubt.cause
+        losers[sentence] += [f"`{doubt.exercise}`"] if doubt.cost_points else []
+    record.doubts = [
+        f"{', '.join(names)} may have lost points, since {sentence}" if names else sentence
+        for sentence, names in losers.items()
+    ]

@@ -1,0 +1,206 @@
+"""Scoring a lesson, whose tests call the student's answers from outside their process."""
+
+import functools
+from collections.abc import Iterator
+
+from autograder.assignment import Assignment
+from autograder.bank import read_bank
+from autograder.exercises import Exercise, Test
+from autograder.grade.judge.lending import Lender
+from autograder.grade.judge.lesson_tests import LessonTests
+from autograder.grade.judge.verdicts import Doubt, Judgement, Verdict, answered_twice
+from autograder.grade.repair.submission import Submission
+from autograder.grade.run.run_all import Bench
+from autograder.grade.run.session import Session, Undefined
+from autograder.hidden import take_doubts
+from autograder.store.records import NOT_STARTED
+from linreg.checks.causes.reasoning import likely_cause
+from linreg.checks.diagnosis import Symptom
+from linreg.checks.failures import Failure
+from linreg.checks.visible import VISIBLE
+
+SYNTAX_ERROR = "Its cell has a syntax error."
+UNFINISHED = "It is unfinished: a `raise NotImplementedError` is still in its way."
+MOST_PLACES = 3  # below its check, at which a function is tested again
+Verdicts = dict[str, Verdict]  # of one exercise, by test
+
+
+class LessonJudge:
+    def __init__(self, lesson: Assignment) -> None:
+        self.lesson, self.tests, self.lender = lesson, LessonTests(lesson), Lender(lesson)
+        self._bank = read_bank(lesson)
+        self.symptoms = functools.cache(self._find_symptoms)
+
+    def judge(self, bench: Bench, submission: Submission) -> Judgement:
+        with Session(bench, submission) as session:
+            session.begin()
+            judgement = _Hearing(self, submission, session).run()
+            judgement.errors, judgement.ran = session.errors, dict(session.tested.ran)
+            judgement.notes += session.finish()
+        answers = ((e.name, submission.answers.get(e.name)) for e in self.lesson.coded)
+        moved = [
+            name for name, found in answers if found and found[0].origin not in ("answer", "stub")
+        ]
+        if moved:
+            judgement.notes.append(
+                f"Answers were found outside their own cells: {', '.join(moved)}."
+            )
+        return judgement
+
+    def _find_symptoms(self, name: str) -> list[Symptom]:
+        return self.tests.symptoms(self._bank, self.lesson.exercises[name])
+
+
+class _Hearing:
+    """The tests of one submission."""
+
+    def __init__(self, judge: LessonJudge, submission: Submission, session: Session) -> None:
+        self._judge, self._submission, self._session = judge, submission, session
+        self._coded = judge.lesson.coded
+        self._found: dict[str, Verdicts] = {}
+        self._doubts: list[Doubt] = []
+
+    def run(self) -> Judgement:
+        """Each exercise is tested where its check stands, and again where that could matter."""
+        places = {exercise.name: self._first_place(exercise) for exercise in self._coded}
+        loans: dict[str, list[list[str]]] = {}
+        for exercise in sorted(self._coded, key=lambda each: places[each.name]):
+            name = exercise.name
+            loans[name] = self._loans(exercise, self._earlier(exercise) & loans.keys())
+            self._session.go_to(places[name])
+            self._found[name] = found = dict(self._verdicts(exercise, loans[name]))
+            if any(verdict.fails_visibly for verdict in found.values()):
+                self._session.tested.unready.add(name)
+        unfinished = {
+            k for k, v in self._found.items() if any(_is_unfinished(x) for x in v.values())
+        }
+        attempted = self._submission.answers.keys() - unfinished
+        for exercise in self._coded:
+            self._try_again(exercise, places[exercise.name], loans[exercise.name], attempted)
+        verdicts = {test: v for found in self._found.values() for test, v in found.items()}
+        return Judgement(verdicts, doubts=self._doubts)
+
+    def _first_place(self, exercise: Exercise) -> int:
+        """At its check, unless nothing above that assigns its name."""
+        steps, place = self._submission.steps, self._submission.check_place(exercise)
+        answer = self._submission.answers.get(exercise.name)
+        if not answer or any(
+            exercise.name in s.code.binds for s in steps[:place] if not s.code.error
+        ):
+            return place
+        return max(place, steps.index(answer[0]) + 1)
+
+    def _try_again(
+        self,
+        exercise: Exercise,
+        first_place: int,
+        first_loans: list[list[str]],
+        attempted: set[str],
+    ) -> None:
+        """Below the check, the student may have completed or corrected the answer."""
+        name, submission = exercise.name, self._submission
+        changes = submission.later_changes(exercise, first_place)
+        # A question has one answer, so its last counts. Of a function's versions, the best does.
+        again = [
+            at for at, step in changes.items() if exercise.kind == "question" and step.answers(name)
+        ]
+        if again:
+            last = self._at(exercise, again[-1], [[]])
+            if _score(last) != _score(self._found[name]) and not _was_undefined(self._found[name]):
+                self._doubts.append(answered_twice(name))
+            return self._keep(exercise, again[-1], last)
+        if all(verdict.passed for verdict in self._found[name].values()):
+            return None
+        for question in (
+            q for t in exercise.tests for q in self._judge.tests.questions_in(exercise, t)
+        ):
+            changes |= submission.later_changes(question, first_place)
+        loans = self._loans(exercise, self._earlier(exercise) | attempted)
+        places = [first_place] if loans != first_loans else []
+        for place in places + sorted(changes)[-MOST_PLACES:]:
+            if _score(found := self._at(exercise, place, loans)) > _score(self._found[name]):
+                self._keep(exercise, place, found)
+        return None
+
+    def _at(self, exercise: Exercise, place: int, loans: list[list[str]]) -> Verdicts:
+        self._session.go_to(place, afresh=True)  # The process may hold this exercise's model.
+        return dict(self._verdicts(exercise, loans))
+
+    def _keep(self, exercise: Exercise, place: int, found: Verdicts) -> None:
+        self._found[exercise.name] = found
+        if definition := self._submission.definition(exercise, place):
+            self._submission.answers[exercise.name] = [definition]
+
+    def _earlier(self, exercise: Exercise) -> set[str]:
+        return {other.name for other in self._coded if other.position < exercise.position}
+
+    def _loans(self, exercise: Exercise, lendable: set[str]) -> list[list[str]]:
+        # To miss a score band is no mistake.
+        tests = (t for e in self._coded if e.name in self._found for t in e.tests if not t.is_band)
+        failed = {test.id for test in tests} & {
+            test for found in self._found.values() for test, v in found.items() if not v.passed
+        }
+        faulty = {name for name, found in self._found.items() if failed & found.keys()}
+        return self._judge.lender.choices(exercise, self._submission, faulty, lendable)
+
+    def _verdicts(
+        self, exercise: Exercise, loans: list[list[str]]
+    ) -> Iterator[tuple[str, Verdict]]:
+        answer = next(iter(self._submission.answers.get(exercise.name, [])), None)
+        known = ""
+        for test in exercise.tests:
+            # A band's points are for how well the student's own work scores.
+            failure, borrowed = self._best_try(exercise, test, [[]] if test.is_band else loans)
+            if failure is None:
+                yield test.id, Verdict(True, test.points, borrowed=borrowed)
+                continue
+            is_undefined = isinstance(failure, Undefined)
+            if is_undefined and (answer is None or answer.code.error):
+                mistake, detail = (SYNTAX_ERROR, answer.code.error) if answer else (NOT_STARTED, "")
+                yield test.id, Verdict(False, 0, "", mistake, [], detail, fails_visibly=True)
+                continue
+            mistake, is_visible = UNFINISHED, failure.case == VISIBLE
+            if failure.started:
+                cell = answer.cell.source if answer else ""
+                symptoms = self._judge.symptoms(exercise.name)
+                mistake = known or likely_cause(failure, symptoms, exercise.name, cell)
+            # A mistake that shows on the plain examples explains the later failures too.
+            known = mistake if failure.started and is_visible else known
+            detail, visibly = str(failure)[:2_000], is_visible or is_undefined
+            yield test.id, Verdict(False, 0, failure.case, mistake, borrowed, detail, visibly)
+
+    def _best_try(
+        self, exercise: Exercise, test: Test, loans: list[list[str]]
+    ) -> tuple[Failure | None, list[str]]:
+        """The try that passes or else the first, with what it borrowed."""
+        tests, session, tries = self._judge.tests, self._session, []
+        for borrowed in loans:
+            take_doubts()  # Any that wait here came from trying the bank's answers.
+            try:
+                given = {
+                    q.name: session.answer(q.name, [], "")
+                    for q in tests.questions_in(exercise, test)
+                }
+                answer = session.answer(exercise.name, borrowed, self._judge.lender.model(borrowed))
+                failure = tests.run(exercise, test, answer, given)
+            except Failure as unusable:
+                failure = unusable
+            self._doubts += [Doubt(cause, exercise.name) for cause in take_doubts()]
+            if failure is None:
+                return None, borrowed
+            tries.append((failure, borrowed))
+            if session.has_hung(exercise.name):
+                break
+        return tries[0]
+
+
+def _score(found: Verdicts) -> tuple[float, int]:
+    return sum(v.score or 0 for v in found.values()), sum(v.passed for v in found.values())
+
+
+def _is_unfinished(verdict: Verdict) -> bool:
+    return verdict.mistake == UNFINISHED
+
+
+def _was_undefined(found: Verdicts) -> bool:
+    return any(not verdict.passed and not verdict.case for verdict in found.values())

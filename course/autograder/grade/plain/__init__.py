@@ -1,1 +1,0 @@
-"""Grading a plain nbgrader assignment, whose tests run among the student's own cells."""
