@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from autograder.pages import markup
 from autograder.pages.allowance import Allowance, OutOfTime
 from autograder.pages.markup import code_html, safe_html
 
@@ -77,3 +78,30 @@ def test_once_the_allowance_is_spent_text_is_shown_as_typed():
         re.match(r"(a+)+$", "a" * 32 + "b")
     assert "<pre>**a&lt;b**</pre>" in safe_html("**a<b**", allowance=allowance)
     assert code_html("a<b", allowance) == "<pre>a&lt;b</pre>"
+
+
+@pytest.mark.parametrize("formula", ["", "$x$ "])
+@pytest.mark.parametrize("around", ["{}", "![]({}.png)", '<img src="{}">', "![{}](attachment:a)"])
+@pytest.mark.parametrize(
+    "placeholder",
+    ["\ue0000\ue001", "%EE%80%800%EE%80%81", "&#xE000;0&#xE001;", "&amp;#57344;0&amp;#57345;"],
+)
+def test_no_text_passes_for_the_placeholder_of_a_formula(placeholder, around, formula):
+    page = safe_html(f"**So** {formula}{around.format(placeholder)}", {"a": PNG})
+    assert "<strong>So</strong>" in page
+    assert page.count("<math") == bool(formula)
+    assert "$x$" not in page
+
+
+def test_a_placeholder_copied_from_one_page_means_nothing_in_another():
+    typed = "$x$ [link](http://a/$y$)"
+    assert safe_html(typed) == safe_html(typed)
+    placeholder = re.search(r'href="http://a/(.+?)"', safe_html(typed))[1]
+    assert safe_html(f"{typed} ![]({placeholder})").count("<math") == 1
+
+
+def test_text_that_a_parser_fails_on_is_shown_as_typed(monkeypatch):
+    too_many_digits = f"**a<b** ![](&#{'9' * 5_000};)"
+    assert "<pre>**a&lt;b** " in safe_html(too_many_digits)
+    monkeypatch.setattr(markup, "highlight", lambda *_: 1 / 0)
+    assert code_html("fails<1", Allowance(1)) == "<pre>fails&lt;1</pre>"
