@@ -42,7 +42,7 @@ class Assignment:
                     source := SourceNotebook(each, self.config, self.plain, prefix)
                 )
                 self.exercises |= {e.name: e for e in read_exercises(source, self.plain)}
-            except (ValueError, RuntimeError, SyntaxError, AttributeError, KeyError) as error:
+            except Exception as error:  # nbformat and nbgrader raise many kinds
                 raise UserError(f"{each}: {error}") from error
         first = self.notebooks[0]
         self.path, self.name = first.path, first.name

@@ -86,7 +86,7 @@ def test_every_file_is_accounted_for_and_importing_twice_changes_nothing(course,
     printed = cli("import", A, download(files))
     fates = {row[0]: row[2] for row in rows_of(f"reports/{A}-import.csv")[1:]}
     assert fates.keys() == {*files, *(f"one_1_10_work.zip/{name}" for name in inner)}
-    assert [fates[name] for name in files] == ["taken", "taken", *["left"] * 3]
+    assert [fates[name] for name in files] == [*["taken"] * 3, "left", "left"]
     assert handed_in(course, "1") == {f"unzipped work/{A}/tiny.ipynb": work(lesson)}
     assert handed_in(course, "2") == {"tiny-1.ipynb": work(lesson, "second")}
     assert "will flag them: 3 (three)" in printed and "how late: 2 (two)" in printed
@@ -212,6 +212,55 @@ def test_notebooks_of_another_assignment(course, cli, lesson):
     assert course.submitters(A) == []
     printed = cli("import", A, download(wrong | {"t2/tiny.ipynb": work(lesson)}))
     assert "a notebook of 02-other: 1" in printed and "will flag them: t1\n" in printed
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        '{"cells": [',
+        "[]",
+        '{"cells": 1}',
+        nbformat.writes(tiny.notebook()).replace('"test-predict"', '"tset-predict"'),
+    ],
+    ids=["cut short", "a list", "no cells", "a wrong test ID"],
+)
+def test_a_broken_draft_stops_only_its_own_import(course, cli, lesson, draft):
+    (course.source / "02-draft").mkdir()
+    (course.source / "02-draft" / "draft.ipynb").write_text(draft)
+    archive = download({"t1/tiny.ipynb": work(lesson)})
+    assert "Taken, a notebook: 1" in cli("import", A, archive)
+    assert "draft.ipynb" in cli("import", "02", archive, status=1)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "student_41_900_{}.{}",
+        "student_LATE_41_900_{}-1.{}",
+        "student_41_900_{}-12.{}",
+        "T_7_assignsubmission_file/{}.{}",
+        "T_7_assignsubmission_file_{}.{}",
+        ATTEMPT + "-09-30-00_{}.{}",
+        "5-77 - A B - Feb 1, 2030 935 PM/{}.{}",
+        "5-77 - A B - Feb 1, 2030 935 PM - {}.{}",
+        "t1/{}.{}",
+        f"t1/{A}/{{}}.{{}}",
+    ],
+)
+def test_other_files_arrive_under_their_own_names(course, cli, lesson, layout):
+    others = {"mine.py": b"two = 2", "my_2_rows.csv": b"1\n2"}
+    files = {"tiny.ipynb": work(lesson)} | others
+    archive = download({layout.format(*name.split(".")): data for name, data in files.items()})
+    assert "Files: 3 taken, 0 superseded, 0 left" in cli("import", A, archive)
+    (student,) = course.submitters(A)
+    assert others.items() <= handed_in(course, student).items()
+
+
+def test_undoing_canvass_suffix_loses_no_name_and_forges_no_receipt(course, cli, lesson):
+    names = ["a.py", "a-1.py", "b-1.csv", "b-2.csv", "c-1-1.csv", "d-2030.csv", "timestamp-1.txt"]
+    files = {name: name.encode() for name in names} | {"tiny-1.ipynb": work(lesson)}
+    cli("import", A, download({f"t_41_900_{name}": data for name, data in files.items()}))
+    assert handed_in(course, "41") == files | {"c-1.csv": b"c-1-1.csv"}
 
 
 def link(name):

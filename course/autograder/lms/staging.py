@@ -10,7 +10,7 @@ from typing import NamedTuple
 from autograder.course import Course
 from autograder.files import digest
 from autograder.lms.archives import MOST_GIGABYTES, Refused
-from autograder.lms.downloads import PLAIN, Attempt
+from autograder.lms.downloads import Attempt
 from autograder.lms.history import content_digest, time_in
 from autograder.lms.times import utc_time
 from autograder.lms.unpacking import FileOutcome, Recogniser, Unpacker
@@ -43,15 +43,14 @@ def stage(
     def unpack(student: str) -> list[Staged]:
         done, outcomes = [], list[FileOutcome]()
         for number, attempt in enumerate(work[student]):
-            # In a system's download, a file called timestamp.txt is the student's own.
-            unpacker = Unpacker(recogniser, trust_receipts=system == PLAIN)
+            unpacker = Unpacker(recogniser, system)
             folder = scratch / f"{student}-{number}"
             outcomes = superseded(outcomes) + unpacker.unpack(attempt, folder)
             found = Imported(content=content_digest(folder), time=time_in(folder))
             if attempt is work[student][-1]:  # Until this one is in place, the import is not done.
                 listing = _listing(work[student])
                 found = replace(found, listing=listing, outcomes=[*map(list, outcomes)])
-            done.append(Staged(folder, described(attempt, found), unpacker.used))
+            done.append(Staged(folder, described(attempt, found), unpacker.bytes_used))
         return done
 
     for student, attempts in work.items():

@@ -1,5 +1,6 @@
 """Copying one attempt out of a download, and saying what became of each file."""
 
+import contextlib
 import itertools
 import re
 import shutil
@@ -12,17 +13,18 @@ from nbgrader.utils import is_solution, is_task
 
 from autograder.assignment import Assignment
 from autograder.course import Course
-from autograder.errors import NeedsPerson
+from autograder.errors import NeedsPerson, UserError
 from autograder.grade.repair.code import seems_to_define
 from autograder.grade.repair.reading import read_cells, signs_of
 from autograder.lms.archives import Entry, Refused, is_clutter, opened
-from autograder.lms.downloads import Attempt, is_zip
+from autograder.lms.downloads import PLAIN, Attempt, is_zip
 from autograder.source_notebook import grade_id
 from autograder.store.folders import RECEIPTS, file_content, is_notebook
 
 MOST_MEGABYTES = 300  # of one attempt
 MOST_ZIPPED_FILES = 50_000  # of one attempt: a student's zip may hold a whole Python environment
 MOST_NESTING = 2  # zips within a download
+CANVAS_SUFFIX = re.compile(r"(?<=.)-\d\d?(?=\.\w+$)")  # the -1 of mine-1.py
 CLUTTER = "hidden file, checkpoint or system clutter"
 
 
@@ -39,9 +41,11 @@ class Recogniser:
 
     def __init__(self, course: Course, assignment_id: str) -> None:
         self._assignment_id = assignment_id
-        # The assignment itself comes first, and wins a tie.
-        names = sorted(course.assignment_ids(), key=lambda name: name != assignment_id)
-        self._signs = {name: _signs_of_assignment(course.assignment(name)) for name in names}
+        # The assignment being imported comes first, so that it wins a tie.
+        self._signs = {assignment_id: _signs_of_assignment(course.assignment(assignment_id))}
+        for other in (name for name in course.assignment_ids() if name != assignment_id):
+            with contextlib.suppress(UserError, OSError):  # It may be an unfinished draft.
+                self._signs[other] = _signs_of_assignment(course.assignment(other))
         released = (file for file in (course.release / assignment_id).rglob("*") if file.is_file())
         self._kit = {(f.name, f.read_bytes()) for f in released if not is_notebook(f.name)}
         self._kit_sizes = {(name, len(content)) for name, content in self._kit}
@@ -85,11 +89,13 @@ def _cell_ids(path: Path) -> set[str]:
 
 
 class Unpacker:
-    """For one attempt."""
+    """Unpacks one attempt, and keeps it within the limits on size."""
 
-    def __init__(self, recogniser: Recogniser, trust_receipts: bool) -> None:
-        self._recogniser, self._trust_receipts = recogniser, trust_receipts
-        self.used = self._zipped_files = 0
+    def __init__(self, recogniser: Recogniser, system: str) -> None:
+        self._recogniser, self._system = recogniser, system
+        # In an LMS's download, a file called timestamp.txt is the student's own.
+        self._trust_receipts = system == PLAIN
+        self.bytes_used = self._zipped_files = 0
 
     def unpack(self, attempt: Attempt, folder: Path) -> list[FileOutcome]:
         folder.mkdir(parents=True)
@@ -108,7 +114,22 @@ class Unpacker:
                 outcomes.append(
                     FileOutcome(entry.name, "left", "named like one of nbgrader's receipts")
                 )
+        if self._system == "Canvas":
+            self._copy_to_original_names(folder)
         return outcomes
+
+    def _copy_to_original_names(self, folder: Path) -> None:
+        """Canvas renames a resubmitted `mine.py` to `mine-1.py`, where `import mine` misses it.
+
+        The student may have chosen such a name themselves, so the file keeps that name too.
+        """
+        files = (f for f in folder.iterdir() if f.is_file() and not is_notebook(f.name))
+        originals = {file: CANVAS_SUFFIX.sub("", file.name) for file in files}
+        claims = Counter(name.casefold() for name in (*originals.values(), *RECEIPTS))
+        for file, name in originals.items():
+            if claims[name.casefold()] == 1 and not (folder / name).exists():
+                self.bytes_used += file.stat().st_size
+                shutil.copyfile(file, folder / name)
 
     def _file(
         self, entry: Entry, name: str, path: tuple[str, ...], folder: Path, nesting: int
@@ -117,18 +138,18 @@ class Unpacker:
             return [FileOutcome(name, "left", CLUTTER)]
         if self._recogniser.is_released(path[-1], entry):
             return [FileOutcome(name, "left", "one of the release's own files")]
-        if self.used + entry.size > MOST_MEGABYTES * 2**20:
+        if self.bytes_used + entry.size > MOST_MEGABYTES * 2**20:
             reason = f"past the limit of {MOST_MEGABYTES} MB an attempt"
             if nesting:
                 raise Refused(f"it is {reason}")
             return [FileOutcome(name, "left", reason, trouble=True)]
-        self.used += entry.size
+        self.bytes_used += entry.size
         entry.copy_to(copy := _unused(folder.joinpath(*map(_portable, path))))
         if is_zip(copy.name):
             return self._zip(copy, name, nesting + 1)
         if is_notebook(copy.name):
             return [self._recogniser.notebook(copy, name)]
-        return [FileOutcome(name, "left", "not a notebook; copied, but not graded")]
+        return [FileOutcome(name, "taken", "a file for the student's code to use")]
 
     def _zip(self, archive: Path, name: str, nesting: int) -> list[FileOutcome]:
         """One student's bad zip does not hold up the class. It stays, for `grade` to flag."""
