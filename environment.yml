@@ -15,7 +15,7 @@ dependencies:
   - hatchling>=1.27
   - hypothesis>=6.100
   - ipykernel>=6.29
-  - ipython>=8.20
+  - ipython>=8.20,<10
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyter_core>=5.7
@@ -33,7 +33,6 @@ dependencies:
   - nbval>=0.11
   - nh3>=0.3
   - numpy>=1.26
-  - orjson>=3.10
   - pandas>=2.2
   - psutil>=5.9
   - pygments>=2.17
@@ -41,12 +40,11 @@ dependencies:
   - pytest-xdist>=3.8
   - python-dateutil>=2.9
   - ruff>=0.6
-  - python-isal>=1.7
   - scikit-learn>=1.4
   - scipy>=1.12
   - seaborn-base>=0.13
   - sqlalchemy>=2.1
-  - threadpoolctl>=3.1
+  - threadpoolctl>=3.1,<4
   - tornado>=6.4
   - tqdm>=4.66
   - traitlets>=5.14

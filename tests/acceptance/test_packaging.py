@@ -22,7 +22,7 @@ def test_the_conda_environment_matches_the_project():
     *listed, by_pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
     tools = [f"python{PROJECT['requires-python']}", "make", "pip"]
     assert {
-        Requirement(re.sub("-base|python-(?=tzdata|isal)", "", line.replace("_", "-")))
+        Requirement(re.sub("-base|python-(?=tzdata)", "", line.replace("_", "-")))
         for line in listed
     } == {
         *map(Requirement, tools),

@@ -263,6 +263,11 @@ def test_undoing_canvass_suffix_loses_no_name_and_forges_no_receipt(course, cli,
     assert handed_in(course, "41") == files | {"c-1.csv": b"c-1-1.csv"}
 
 
+def test_a_notebook_nested_too_deeply_to_parse_stops_nobody_else(course, cli, lesson):
+    files = {"t1/tiny.ipynb": work(lesson), "t2/tiny.ipynb": "[" * 100_000}
+    assert "will flag them: t2\n" in cli("import", A, download(files))
+
+
 def link(name):
     info = zipfile.ZipInfo(name)
     info.external_attr = (stat.S_IFLNK | 0o777) << 16

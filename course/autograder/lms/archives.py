@@ -9,12 +9,11 @@ import shutil
 import stat
 import unicodedata
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, cast
-
-from isal import isal_zlib
+from typing import IO
 
 from autograder.errors import UserError
 from autograder.store.folders import is_hidden_folder
@@ -23,8 +22,7 @@ MOST_FILES = 250_000
 MOST_GIGABYTES = 10
 MOST_DEPTH = 30
 SYSTEM_FILES = {".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX"}
-BAD_DEFLATE = cast(type[Exception], isal_zlib.error)  # Its stubs call it an instance.
-DAMAGE = (zipfile.BadZipFile, BAD_DEFLATE, EOFError, NotImplementedError, ValueError)
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 ENCRYPTED, UTF8_NAME = 0x1, 0x800  # a zip entry's flags
 
 
@@ -115,15 +113,8 @@ def _in_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise Refused(f"{name!r} is compressed by a method other than Deflate")
         packed_at = "{}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*info.date_time)
-        open_it = functools.partial(_open_member, archive, info)
+        open_it = functools.partial(archive.open, info)
         yield Entry(parts, info.file_size, open_it, str(info.CRC), packed_at)
-
-
-def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
-    """Inflating is the largest part of an import, and zlib takes far longer over it."""
-    stream = archive.open(info)
-    vars(stream).update(_decompressor=isal_zlib.decompressobj(-isal_zlib.MAX_WBITS))
-    return stream
 
 
 def _in_folder(folder: Path, above: tuple[str, ...]) -> Iterator[Entry]:

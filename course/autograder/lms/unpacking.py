@@ -2,13 +2,13 @@
 
 import contextlib
 import itertools
+import json
 import re
 import shutil
 from collections import Counter
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-import orjson
 from nbgrader.utils import is_solution, is_task
 
 from autograder.assignment import Assignment
@@ -82,9 +82,9 @@ def _signs_of_assignment(assignment: Assignment) -> set[str]:
 def _cell_ids(path: Path) -> set[str]:
     """Those of a notebook in good order, far more quickly than `read_cells` finds them."""
     try:
-        cells = orjson.loads(file_content(path))["cells"]
+        cells = json.loads(file_content(path))["cells"]
         return {cell["metadata"].get("nbgrader", {}).get("grade_id") for cell in cells}
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return set()
 
 
