@@ -11,11 +11,14 @@ from sklearn.preprocessing import OneHotEncoder
 
 from linreg.checks import compare, errors
 from linreg.checks.calls import CallResult, Remote, try_call
-from linreg.checks.causes import numbers
-from linreg.checks.causes.reasoning import HEDGE, HINT, likely_cause
+from linreg.checks.causes import explaining, numbers
+from linreg.checks.causes.reasoning import HEDGE, likely_cause
 from linreg.checks.diagnosis import symptom
 from linreg.checks.expectations import CHANGED
 from linreg.checks.failures import Failure
+from linreg.checks.messages import Kind, Slip
+
+CAUSE, HINT = "Likely cause: ", "Hint: "
 
 
 @pytest.fixture(autouse=True)
@@ -102,7 +105,8 @@ SYMPTOMS = [
     ("a - b", "np.abs(a, b)", CHANGED),
     ("a / b", "np.c_[a, b]", compare.SHAPE),
 ]
-# In the order of `TELLING`, `GENERAL` and `SYMPTOMS`, a line that really raises each error.
+ERRORS = errors.TELLING | errors.GENERAL | errors.SYMPTOMS | errors.OBSERVED
+# In the order of `ERRORS`, a line that really raises each error.
 CRASHES = """
 undefined
 c = c + 1; c
@@ -161,14 +165,14 @@ np.ones(2**58)
 def test_feedback_names_the_cause(right, wrong, words):
     told = Exercise(right).feedback(wrong)
     assert words in told
-    assert not told.startswith(HINT)
+    assert told.startswith(CAUSE)
 
 
 @pytest.mark.parametrize(
     ("text", "answers"), [*zip(numbers.CORRECTIONS | numbers.LOSSES, RELATED, strict=True)]
 )
 def test_each_relation_to_the_right_result_is_named(text, answers):
-    assert Exercise(answers[0]).feedback(answers[1]) == text
+    assert Exercise(answers[0]).feedback(answers[1]) == CAUSE + text
 
 
 def test_each_factor_is_named():
@@ -187,10 +191,7 @@ def test_each_factor_is_named():
         assert words in Exercise(GAP).feedback(f"m = len(a); {factor} * {GAP}")
 
 
-@pytest.mark.parametrize(
-    ("text", "body"),
-    [*zip((errors.TELLING | errors.GENERAL | errors.SYMPTOMS).values(), CRASHES, strict=True)],
-)
+@pytest.mark.parametrize(("text", "body"), [*zip(ERRORS.values(), CRASHES, strict=True)])
 def test_each_error_is_put_into_plain_words(text, body):
     libraries = {c.__name__: c for c in (Figure, LinearRegression, OneHotEncoder)}
     exercise = Exercise("a, X, n, s")
@@ -206,6 +207,32 @@ def test_a_symptom_is_not_called_a_cause(right, wrong, text):
 def test_the_check_follows_a_symptom_with_the_example():
     told = Exercise("len(X) > 4").message("X.size > 1")
     assert re.search("\nIt gives the same result for different inputs.\nThe call was", told)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "in_feedback", "in_the_check"),
+    [
+        ("a + b[1:]", f"{CAUSE}Two arrays that are combined", f"\n{CAUSE}Two arrays"),
+        ("np.linalg.inv(np.outer(a * 0, b))", f"{HINT}The matrix to be", "\nThe matrix to be"),
+        ("len(a) // (len(b) * 0)", f"{CAUSE}It divides by zero", "\nIt divides by zero"),
+        ("np.ones(2**58) * a * b", "It ran out of memory.", "\nIt ran out of memory."),
+        ("assert a is b; a", "It stopped with AssertionError.", "\nThe call was"),
+        ("raise OSError(a, b); a", "It stopped with an error.", "\nThe call was"),
+    ],
+)
+def test_a_crash_is_labelled_by_what_its_error_shows(monkeypatch, wrong, in_feedback, in_the_check):
+    monkeypatch.setattr(explaining, "SECONDS", 0)
+    assert Exercise(GAP).feedback(wrong).startswith(in_feedback)
+    told = Exercise(GAP).message(wrong)
+    assert in_the_check in told and "It stopped" not in told
+
+
+def test_the_label_follows_the_kind_and_not_the_words():
+    slips = [
+        Slip("It ran out of time.", kind) for kind in (Kind.CAUSE, Kind.HINT, Kind.OBSERVATION)
+    ]
+    told = [likely_cause(Failure("", slip), [], "answer", "") for slip in slips]
+    assert told == [f"{label}It ran out of time." for label in (CAUSE, HINT, "")]
 
 
 def test_a_reminder_of_the_rule_is_a_hint():
@@ -250,7 +277,7 @@ def banked(exercise, body, text):
     return [symptom(exercise.failure(exercise.function(body)), text)]
 
 
-@pytest.mark.parametrize(("number", "told"), [(np.pi, f"Mine. {HEDGE}"), (2 / 3, "")])
+@pytest.mark.parametrize(("number", "told"), [(np.pi, f"{CAUSE}Mine. {HEDGE}"), (2 / 3, "")])
 def test_one_number_in_common_with_a_bank_counts_only_if_chance_would_not_give_it(number, told):
     exercise = Exercise("a.sum()")
     known = banked(exercise, f"{number} if len(a) == 5 else 8", "Mine.")
@@ -274,7 +301,7 @@ def test_a_loop_that_the_code_shows_to_be_wasted_overrules_a_bank():
 )
 def test_a_bank_is_hedged_where_other_code_could_give_the_same_results(right, wrong):
     exercise = Exercise(right)
-    assert exercise.feedback(wrong, banked(exercise, wrong, "Mine.")) == f"Mine. {HEDGE}"
+    assert exercise.feedback(wrong, banked(exercise, wrong, "Mine.")) == f"{CAUSE}Mine. {HEDGE}"
 
 
 @pytest.mark.parametrize("kind", ["Secret", "EOFError", "NameError", "KeyError", "TypeError"])

@@ -50,7 +50,7 @@ def crashing(x):
         (lambda x: x * np.nan, compare.NOT_A_NUMBER),
         (lambda x: x * 1e200, compare.DIVERGED),
         (lambda x: 16, compare.REDUCED),
-        (lambda x: {3: 5}, compare.KIND),
+        (lambda x: {3: 5}, compare.WRONG_TYPE),
         (in_place, "changed one of its arguments"),
         (lambda x: typo, "a cell not yet run"),  # noqa: F821
         (crashing, ": `return np.linalg.solve(x, x)`"),

@@ -6,8 +6,8 @@ from autograder.course import Course
 from autograder.grade.judge import verdicts
 from autograder.grade.run import channel
 from autograder.pages.feedback import page_path, stale_pages, write_feedback
-from autograder.pages.feedback_items import Loss
 from autograder.store.gradebook import reading
+from autograder.store.records import read_record, write_record
 from autograder.store.standing import standings
 from browsing import open_page
 from classwork import (
@@ -21,6 +21,7 @@ from classwork import (
     place,
     solved,
 )
+from linreg.checks.notices import with_code
 
 DUE = f"c.Deadlines.time_zone = 'Europe/Berlin'\nc.Deadlines.due = {{'{tiny.ASSIGNMENT}': '%s'}}"
 
@@ -95,8 +96,15 @@ def test_a_new_title_or_due_date_makes_every_page_stale(graded_course):
         ),
     ],
 )
-def test_what_the_grader_saw_is_not_hedged(text):
-    assert not Loss(text, by_test=True).is_diagnosis
+def test_what_the_grader_saw_is_not_hedged(graded_course, text):
+    record = read_record(graded_course, tiny.ASSIGNMENT, "partly")
+    record.outcomes["test-rss"].mistake = text
+    write_record(graded_course, tiny.ASSIGNMENT, record)
+    page_path(graded_course, graded_course.assignment(tiny.ASSIGNMENT), "partly").unlink()
+    assert refreshed(graded_course) == ["partly"]
+    page = words_of(graded_course, "partly")
+    assert with_code(text) in page
+    assert "Likely cause" not in page and "Hint" not in page
 
 
 def test_a_late_page_on_a_phone(course, lesson, cli):

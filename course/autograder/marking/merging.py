@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.marking.desk import Desk
-from autograder.marking.giving import CHANGED, Change, Refusal, give
+from autograder.marking.giving import CHANGED, TAKEN, Change, Refusal, give
 from autograder.terminal import counted, indented
 
 FORMAT = 1  # of the files that static/sources.js writes
@@ -18,14 +18,15 @@ def merge(desk: Desk, paths: list[Path], overwrite: bool = False) -> Iterator[st
     desk.look_again()
     # Every file is read before any is taken in, so that a wrong one stops the whole.
     for path, by_question in [(path, _read(desk, path)) for path in paths]:
-        left_out = [
-            _explain(desk, question, refusal)
+        refused = [
+            (question, refusal)
             for question, changes in by_question.items()
             for refusal in give(desk, question, changes, overwrite)
         ]
+        left_out = [_explain(desk, question, refusal) for question, refusal in refused]
         taken = sum(map(len, by_question.values())) - len(left_out)
         heading = f"{path.name}: {counted(taken, 'mark')} taken in, {len(left_out):,} left out"
-        if any(line.startswith("CONFLICT") for line in left_out):
+        if any(refusal.why == TAKEN for _, refusal in refused):
             left_out.append("To take the file's marks instead, merge it again with --overwrite.")
         yield indented(heading, left_out)
 

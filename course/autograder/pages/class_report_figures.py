@@ -12,6 +12,7 @@ from autograder.pages.feedback_items import Item
 from autograder.store.marks import Marks
 from autograder.store.records import Record
 from autograder.store.standing import Standing
+from linreg.checks.messages import Kind
 
 BINS = 10
 RESULTS = {
@@ -47,7 +48,9 @@ class Tally:
         if result in ("partly", "wrong"):
             self.struggled.add(student)
             self.lost += item.lost
-            self.mistakes.update(named := {loss.mistake for loss in item.losses} - {""})
+            # Under the heading "Mistake", a cause needs no label.
+            named = {loss.mistake.removeprefix(Kind.CAUSE.value) for loss in item.losses} - {""}
+            self.mistakes.update(named)
             self.undiagnosed += not named and self.exercise.kind in ("function", "question")
 
 

@@ -1,6 +1,5 @@
 """What a feedback page says of one exercise. Its score is its points, less losses, plus extra."""
 
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,23 +7,13 @@ from autograder.exercises import Exercise
 from autograder.store.marks import Mark, Marks
 from autograder.store.records import NOT_STARTED, Outcome, Record
 
-# How the texts begin that say what happened, or give a hint. Every other one is a diagnosis.
-_OBSERVED = re.compile(
-    r"Hint: |Its cell |It (is unfinished|needs your answer|stopped with|ran out of|ended or crashed"
-    r"|(used|started|wrote) too m|gave a result that is far too large)"
-)
-
 
 @dataclass
 class Loss:
-    mistake: str
+    mistake: str  # the finished sentence, as the grader stored it
     by_test: bool  # or else a person took the points
     points: float = 0
     cases: list[str] = field(default_factory=list)
-
-    @property
-    def is_diagnosis(self) -> bool:
-        return not _OBSERVED.match(self.mistake)
 
 
 class Item:

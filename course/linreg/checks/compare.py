@@ -6,17 +6,22 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from linreg.checks.messages import Kind, Slip
+
 NOT_A_NUMBER = (
     "The result holds NaN. That comes from a gap in the data, from 0/0, or from the root or "
     "logarithm of a number that has none."
 )
 DIVERGED = "The numbers have blown up: some are infinite, or far too large."
-COLUMN = "That is a column or row, shape (m, 1) or (1, m), where a vector, shape (m,), belongs."
-BOXED = "That is an array holding one number, where the number itself belongs."
+COLUMN = Slip(
+    "That is a column or row, shape (m, 1) or (1, m), where a vector, shape (m,), belongs.",
+    Kind.CAUSE,
+)
+BOXED = Slip("That is an array holding one number, where the number itself belongs.", Kind.CAUSE)
 NOT_REDUCED = "That is an array, where a single number belongs."
 REDUCED = "That is a single number, where an array belongs."
 SHAPE = "The result has the wrong shape."
-KIND = "The result is not the kind of value that the docstring describes."
+WRONG_TYPE = "The result is not the kind of value that the docstring describes."
 PARTS = "The result has the wrong number of parts."
 LABELS = "The columns are not named as the docstring describes."
 
@@ -34,7 +39,7 @@ def mismatch(result: Any, expected: Any, rtol: float, atol: float | None) -> str
     """None if the two agree. Otherwise the slip, which is "" where no general one fits."""
     if isinstance(expected, pd.DataFrame):
         if not isinstance(result, pd.DataFrame):
-            return KIND
+            return WRONG_TYPE
         if list(result.columns) != list(expected.columns):
             return LABELS
     if isinstance(expected, str):
@@ -42,11 +47,11 @@ def mismatch(result: Any, expected: Any, rtol: float, atol: float | None) -> str
     wanted = None if isinstance(expected, tuple) else as_numbers(expected)
     if wanted is not None:
         got = as_numbers(result)
-        return KIND if got is None else _numbers_mismatch(got, wanted, rtol, atol)
+        return WRONG_TYPE if got is None else _numbers_mismatch(got, wanted, rtol, atol)
     if not isinstance(expected, tuple | list | np.ndarray):
         return None if result == expected else ""
     if not isinstance(result, tuple | list | np.ndarray | pd.Series):
-        return KIND
+        return WRONG_TYPE
     if getattr(result, "ndim", 1) == 0 or len(result) != len(expected):
         return PARTS
     slips = (mismatch(*pair, rtol, atol) for pair in zip(result, expected, strict=True))

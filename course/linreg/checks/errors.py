@@ -7,8 +7,8 @@ An error only ever chooses among these fixed texts, since its own words may hold
 import re
 
 from linreg.checks.calls import CallResult
+from linreg.checks.messages import Kind, Slip
 
-STOPPED = "It stopped with"
 UNDEFINED = (
     "It uses a name that is neither an argument nor defined: a value that you still have to work "
     "out from the arguments, or something from a cell or an import that has not been run."
@@ -157,19 +157,24 @@ NOT_FINITE = (
     "the data, the logarithm of zero, or standardising a column that never varies, whether here "
     "or in a function that this one calls."
 )
+DIVIDES_BY_ZERO = "It divides by zero for this input."
 # The error is only a symptom: the mistake lies somewhere before it.
 SYMPTOMS = {
     r"Input \w* ?contains (NaN|infinity)|SVD did not converge|infs or NaNs": NOT_FINITE,
     r"[Ss]ingular matrix": "The matrix to be solved or inverted has dependent columns.",
-    r"ZeroDivisionError": "It divides by zero for this input.",
+    r"ZeroDivisionError": DIVIDES_BY_ZERO,
     r"empty sequence|iterable argument is empty|zero-size array|at least one array|0 sample": (
         "A list or array is empty for this input."
     ),
-    r"MemoryError": "It ran out of memory.",
 }
+# The error says what happened, and nothing of why.
+OBSERVED = {r"MemoryError": "It ran out of memory."}
 
-# A student can give an exception any name, so only these reach feedback.
-WELL_KNOWN = ("AssertionError", "AttributeError", "LinAlgError", "TypeError", "ValueError")
+# For any other error. A student can give an exception any name, so only these reach feedback.
+UNEXPLAINED = {
+    name: f"It stopped with {name}."
+    for name in ("AssertionError", "AttributeError", "LinAlgError", "TypeError", "ValueError")
+} | {"": "It stopped with an error."}
 
 
 def meaning(crash: CallResult, table: dict[str, str]) -> str:
@@ -177,6 +182,10 @@ def meaning(crash: CallResult, table: dict[str, str]) -> str:
     return next((text for pattern, text in table.items() if re.search(pattern, error)), "")
 
 
-def slip_of(crash: CallResult) -> str:
-    kind = crash.error if crash.error in WELL_KNOWN else "an error"
-    return meaning(crash, TELLING | GENERAL | SYMPTOMS) or f"{STOPPED} {kind}."
+def slip_of(crash: CallResult) -> Slip:
+    if text := meaning(crash, TELLING | GENERAL):
+        return Slip(text, Kind.CAUSE)
+    if text := meaning(crash, SYMPTOMS):
+        return Slip(text, Kind.HINT)
+    text = meaning(crash, OBSERVED) or UNEXPLAINED.get(crash.error, UNEXPLAINED[""])
+    return Slip(text, Kind.OBSERVATION)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from linreg.checks.calls import CallResult
+from linreg.checks.messages import Slip
 
 WRONG_FORM = "The result does not have the form that the docstring describes."
 
@@ -37,12 +38,15 @@ class Example:
 
 
 class Failure(AssertionError):
-    """`detail` may quote inputs and results. `slip` is fixed text, and so safe in feedback."""
+    """`detail` may quote inputs and results, so only `slip` goes into feedback.
+
+    A `slip` that is a plain string counts as a hint.
+    """
 
     def __init__(self, detail: str, slip: str = "", *, started: bool = True) -> None:
         super().__init__(f"{detail} {slip}".strip())
         self.detail = detail
-        self.slip = slip
+        self.slip = slip if isinstance(slip, Slip) else Slip(slip)
         self.started = started
         self.call = ""  # the call that failed, with its inputs
         self.case = ""  # the kind of input that was being tried

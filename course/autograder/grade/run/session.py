@@ -19,6 +19,7 @@ from autograder.grade.run.run_all import RunAll
 from autograder.settings import Grading
 from linreg.checks.encoding import decode
 from linreg.checks.failures import Failure
+from linreg.checks.messages import Kind, Slip
 
 AFTER_A_HANG = 0.2  # the share of the time limit that is left to a function that has hung
 
@@ -83,7 +84,8 @@ class Session:
             self.undefined.add(name)
             if name in self._submission.answers:
                 raise Undefined(f"`{name}` is not defined.", "Its cell fails before defining it.")
-            raise Undefined(f"`{name}` has no answer.", f"It needs your answer to `{name}`.")
+            slip = Slip(f"It needs your answer to `{name}`.", Kind.OBSERVATION)
+            raise Undefined(f"`{name}` has no answer.", slip)
         if self._assignment.exercises[name].kind == "function":
             memory = self._memories.setdefault((name, *borrow), {})
             return Proxy(name, functools.partial(self._request, name, "call"), memory)
@@ -119,7 +121,7 @@ class Session:
             if str(stop) == TIMED_OUT:
                 self._hung.add(name)
             self.crashes[name].add(Error(STOPPED, f"It {stop}.", frozenset()))
-            raise Failure(f"`{name}` was stopped.", f"It {stop}.") from stop
+            raise Failure(f"`{name}` was stopped.", Slip(f"It {stop}.", Kind.OBSERVATION)) from stop
         if error := reply.get("error"):
             text = str(reply.get("error_text"))[:500]
             self.crashes[name].add(Error(str(error)[:100], text, frozenset()))

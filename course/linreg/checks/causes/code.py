@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from linreg.checks.messages import Kind
 from linreg.checks.sources import parse
 
 UNKNOWN = parse("lambda: ...")  # stands for a function whose source is not to be had
@@ -19,7 +20,7 @@ LOOPS = (ast.For, ast.While)
 class Cause:
     text: str
     place: str = ""  # where to look, which only the student's own check shows
-    is_symptom: bool = False  # it says what is wrong and not why, so it is not called a cause
+    kind: Kind = Kind.CAUSE  # a hint or an observation stands in where no cause is found
 
 
 class Code:

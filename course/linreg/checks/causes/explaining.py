@@ -16,6 +16,7 @@ from linreg.checks.causes.repair.watching import walkthrough, watch
 from linreg.checks.diagnosis import Symptom, sketch
 from linreg.checks.failures import Example, Failure
 from linreg.checks.latest import status_of
+from linreg.checks.messages import Kind
 from linreg.checks.notices import DONE, Status
 from linreg.checks.sources import Namespace, sources_from
 
@@ -31,17 +32,17 @@ def explain(
     for other in sources:
         if other != name and status_of(other) is Status.WRONG:
             cause = f"It calls `{other}`, which does not pass its own check. Mend that first."
-            return [failure.detail, f"Likely cause: {cause}"]
+            return [failure.detail, Kind.CAUSE.label(cause)]
     codes = [Code(other, source, is_helper=other != name) for other, source in sources.items()]
     can_run = bool(name in sources and failure.example and all(map(is_safe, codes)))
     suspects = [code for code in codes if code.name == name or status_of(code.name) not in DONE]
     confirmed = _by_experiment(failure, suspects, notebook, started + SECONDS) if can_run else ()
     found = first_cause(failure, known, name, sources.get(name, ""), notebook, confirmed)
     lines = [failure.detail]
-    if found and not found.text.startswith(errors.STOPPED):  # the detail says as much
+    if found and found.text not in errors.UNEXPLAINED.values():  # The detail shows the error.
         text = found.text + (found.place and f" Look at {found.place}.")
-        lines.append(text if found.is_symptom else f"Likely cause: {text}")
-    if failure.example and (not found or found.is_symptom):
+        lines.append(Kind.CAUSE.label(text) if found.kind is Kind.CAUSE else text)
+    if failure.example and (not found or found.kind is not Kind.CAUSE):
         smallest = min([failure, *(f for f in failure.later if f.example)], key=_size)
         if smallest is not failure:
             lines.append(f"The smallest example that fails: {smallest.detail}")

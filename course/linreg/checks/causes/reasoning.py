@@ -20,27 +20,26 @@ from linreg.checks.causes.results import (
 from linreg.checks.diagnosis import Symptom, diagnose, is_distinctive, resembled
 from linreg.checks.expectations import CHANGED, NO_RETURN
 from linreg.checks.failures import Failure
+from linreg.checks.messages import Kind
 from linreg.checks.sources import Namespace, definition
 
 LONGEST_CELL = 20_000  # characters; longer code is not read
 HEDGE = "Other mistakes can give the same results."
-HINT = "Hint: "  # marks a symptom in feedback, which would otherwise call it a cause
-# Any other slip is a symptom, or a test's reminder of the rule that was broken.
-SLIPS_THAT_ARE_CAUSES = (compare.COLUMN, compare.BOXED, *errors.GENERAL.values())
 
 
 def likely_cause(failure: Failure, known: Sequence[Symptom], name: str, cell: str) -> str:
-    """The cause or hint for feedback, or "". `cell` is the submitted code that defines `name`.
+    """The finished sentence for feedback, labelled by its kind, or "".
 
-    The text is fixed, but for names of arguments in `cell`, so it can reveal no hidden input.
+    `cell` is the submitted code that defines `name`. The sentence is fixed, but for names of
+    arguments in `cell`, so it can reveal no hidden input.
     """
     source = definition(cell, name) if len(cell) < LONGEST_CELL else ""
     cause = first_cause(failure, known, name, source)
     if cause is None:
         return ""
-    # "It stopped with…" and "It ran out of…" say what happened, and need no label at all.
-    is_hint = cause.is_symptom and not (cause.text == failure.slip and cause.text.startswith("It "))
-    return HINT + cause.text if is_hint else cause.text
+    # A check follows this hint with a worked example. Feedback has none, so it is the cause there.
+    kind = Kind.CAUSE if cause.text == errors.DIVIDES_BY_ZERO else cause.kind
+    return kind.label(cause.text)
 
 
 def first_cause(
@@ -57,7 +56,7 @@ def first_cause(
         causes = _causes(failure, known, Code(name, source), notebook or {}, confirmed)
         if found := next(causes, None):
             return found
-    return Cause(failure.slip, is_symptom=True) if failure.slip else None
+    return Cause(failure.slip, kind=failure.slip.kind) if failure.slip else None
 
 
 def _causes(
@@ -71,7 +70,7 @@ def _causes(
     crash = example.outcome if example and example.outcome and example.outcome.error else None
     if failure.slip == CHANGED:
         yield from arguments.changed_arguments(code)
-        yield Cause(CHANGED, is_symptom=True)
+        yield Cause(CHANGED, kind=Kind.HINT)
     yield from habits.sure_mistakes(code)
     if failure.slip == NO_RETURN:
         yield from habits.missing_return(code)
@@ -97,11 +96,11 @@ def _causes(
     if banked:
         yield Cause(f"{banked} {HEDGE}")
     yield from habits.unstored_values(code)
-    if failure.slip in SLIPS_THAT_ARE_CAUSES:
+    if failure.slip.kind is Kind.CAUSE:
         yield Cause(failure.slip)
     if example and failure.slip not in (compare.NOT_A_NUMBER, compare.DIVERGED):
         for text in result_symptoms(example, failure.examples):
-            yield Cause(text, is_symptom=True)
+            yield Cause(text, kind=Kind.HINT)
 
 
 def _unless_untrue(mistake: str, code: Code) -> str:
