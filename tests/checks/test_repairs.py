@@ -1,17 +1,20 @@
 """The causes that a visible check confirms by running the code again, changed or watched."""
 
-import ast
+import contextlib
+import io
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
-from exercises import GAP, HALVING, HALVINGS, INPUTS, B, Exercise
+from exercises import GAP, HALVING, HALVINGS, INPUTS, B, Exercise, X
+from sklearn.linear_model import LinearRegression
 
 from linreg.checks.causes import explaining
 from linreg.checks.causes.code import Code
-from linreg.checks.causes.repair import library
-from linreg.checks.causes.repair.formulas import rewritten
+from linreg.checks.causes.repair import formulas, library
 from linreg.checks.causes.repair.rewrites import MISSING, REWRITES
+from linreg.checks.compare import mismatch
 
 
 @pytest.fixture(autouse=True)
@@ -105,6 +108,101 @@ STEPS_LEFT_OUT = [
     ("-np.cos(a)", "np.cos(a)"),
     ("np.exp(X @ w)", "X @ w"),
 ]
+# In the order of `REWRITES`: a wrong formula, the right value worked out in another way, and words
+# of the cause. S and T are square tables, and n is [1, 7, 4].
+MISWRITTEN = [
+    ("k - 7", "5", "subtraction is the wrong way round"),
+    ("k - 7", "9", "`7` is subtracted"),
+    ("k + 7", "-5", "`7` is added"),
+    ("-n", "[1, 7, 4]", "A sign is wrong"),
+    ("k / 8", "4", "upside down"),
+    ("k / 8", "16", "divides where it should multiply"),
+    ("k * 8", "0.25", "multiplies where it should divide"),
+    ("7 // k", "3.5", "rounds down"),
+    ("n * 2", "[1, 49, 16]", "does not square"),
+    ("n * n", "66", "not the matrix product"),
+    ("T @ S", "np.einsum('ij,jk', S, T)", "in the wrong order"),
+    ("X @ a", "np.einsum('ij,i', X, a)", "transposing"),
+    ("X.T @ w", "np.einsum('ij,j', X, w)", "transposing"),
+    ("1 / S", "np.linalg.solve(S, np.eye(2))", "inverts no matrix"),
+    ("2 * n", "[1, 7, 4]", "factor 2"),
+    ("-2 * n", "[-1, -7, -4]", "factor 2"),
+    ("k + 7", "2", "term `7`"),
+    ("k + 7", "7", "term `k`"),
+    ("k - 7", "2", "`7` should not be subtracted"),
+    ("k * 7", "2", "factor `7`"),
+    ("k * 7", "7", "factor `k`"),
+    ("k / 7", "2", "division by `7`"),
+    ("k ** 7", "2", "power does not belong"),
+    ("sum(n) ** 2", "66", "wrong order"),
+    ("n.sum() ** 2", "66", "wrong order"),
+    ("np.sqrt(36) / 4", "3", "wrong order"),
+    ("abs(k) - abs(7)", "5", "wrong order"),
+    ("sum(n) / sum(n)", "3", "wrong order"),
+    ("abs(sum(n - 5))", "7", "wrong order"),
+    ("abs((n - 5).sum())", "7", "wrong order"),
+    ("7 ** 2 - k ** 2", "25", "squares first"),
+    ("np.std(n)", "22 ** 0.5", "removes the mean"),
+    ("np.var(n)", "22", "removes the mean"),
+    ("np.minimum(n - 5, 1)", "[-1, 1, -1]", "one side only"),
+    ("n < 4", "[True, False, True]", "exact equality"),
+    ("n <= 4", "[True, False, False]", "exact equality"),
+    ("n > 4", "[False, True, True]", "exact equality"),
+    ("n >= 4", "[False, True, False]", "exact equality"),
+    ("n < 4", "[False, True, True]", "wrong way round"),
+    ("n > 4", "[True, False, True]", "wrong way round"),
+    ("n < 4", "[False, True, False]", "wrong way round"),
+    ("n > 4", "[True, False, False]", "wrong way round"),
+    ("(n > 1) | (n < 7)", "[False, False, True]", "both are needed"),
+    ("n != 4", "[True, False, False]", "either side"),
+    ("5 if k > 0 else 8", "8", "changed places"),
+    ("n[~np.array([0])]", "[7, 4]", "all the others"),
+    ("n[1:]", "[1, 7, 4]", "leaves out entries"),
+    ("n[:2]", "[1, 7, 4]", "leaves out entries"),
+    ("X[:, 1:]", "X", "leaves out columns"),
+    ("n[::-1]", "[1, 7, 4]", "reversed"),
+    ("n[:-1]", "[7, 4]", "wrong part"),
+    ("n[1:]", "[1, 7]", "wrong part"),
+    ("n[1:2]", "[7, 4]", "ends at a position"),
+    ("[b[i:i + k] for i in (0, 1)]", "b[:4].reshape(2, 2)", "`i` counts the rounds"),
+    ("len(X)", "2", "Rows and columns"),
+    ("len(n > 1)", "2", "the False ones too"),
+    ("X.size", "5", "every cell"),
+    ("X.shape", "5", "tuple of all the sizes"),
+    ("np.array_split(np.arange(6), k)", "[[0, 1], [2, 3], [4, 5]]", "number of pieces"),
+    ("[*range(3)]", "[1, 2, 3]", "starts at 0"),
+]
+# The same for a call with the wrong function, or without an option.
+MISCALLED = [
+    ("n.sum()", "4", "a sum where a mean belongs"),
+    ("n.mean()", "12", "a mean where a sum belongs"),
+    ("np.median([1, 2, 9])", "4", "`median` is not"),
+    ("pd.Series(n).count()", "12", "`count` is not"),
+    ("n.std()", "6", "`std` is not"),
+    ("n.var()", "6 ** 0.5", "`var` is not"),
+    ("pd.Series(n).cov(pd.Series(-n))", "-1", "`cov` is not"),
+    ("n.argmin()", "1", "`argmin` is not"),
+    ("n.argmax()", "0", "`argmax` is not"),
+    ("np.minimum(n, 4)", "[4, 7, 4]", "`minimum` is not"),
+    ("np.maximum(n, 4)", "[1, 4, 4]", "`maximum` is not"),
+    ("abs(-n)", "[1, 49, 16]", "`abs` is not"),
+    ("np.log10(np.e)", "1", "`log10` is not"),
+    ("np.zeros(k)", "[1, 1]", "`zeros` is not"),
+    ("round(2.7)", "2", "`round` is not"),
+    ("(r := [0]).append(n) or len(r)", "4", "a whole array as one item"),
+    ("pd.Series(n).std()", "6 ** 0.5", "where m is needed: see the option `ddof`"),
+    ("pd.Series(n).var()", "6", "where m is needed: see the option `ddof`"),
+    ("np.cov(n)", "6", "where m is needed: see the option `ddof`"),
+    ("pd.Series(n).sort_values()", "[7, 4, 1]", "smallest first: see the option `ascending`"),
+    ("sorted(n)", "[7, 4, 1]", "smallest first: see the option `reverse`"),
+    ("sorted(n - 5)", "[-1, 2, -4]", "not by size: see the option `key`"),
+    ("len({*rng.choice(9, 9)})", "9", "twice: see the option `replace`"),
+    ("LinearRegression().fit([[1], [1]], [3, 5]).coef_", "[4]", "`fit_intercept`"),
+    ("len(pd.read_csv(io.StringIO('1\\n2')))", "2", "column names: see the option `header`"),
+    ("len(pd.read_table(io.StringIO('1\\n2')))", "2", "column names: see the option `header`"),
+    ("pd.read_csv(io.StringIO('x  y')).shape", "0, 2", "spaces: see the option `sep`"),
+    ("pd.read_table(io.StringIO('x  y')).shape", "0, 2", "spaces: see the option `sep`"),
+]
 SEEN_WHILE_RUNNING = [
     (GAP, "np.mean((a[:, None] - b) ** 2)", "A column of shape (5, 1) meets a vector"),
     ("n / 2", "r = n.copy(); r[:] = n / 2; r", "array of integers, which cuts them off"),
@@ -133,24 +231,45 @@ def test_a_missing_step_is_named(rule, answers):
     assert Exercise(answers[0]).cause(answers[1]).startswith(rule[2])
 
 
-def edited_forms(edits, formula):
-    edited = (edit.source for edit in edits(Code("f", f"def f():\n    return {formula}")))
-    return [ast.unparse(ast.parse(source).body[0].body[0].value) for source in edited]
+def mended(edits, wrong, right):
+    """What is said of each edit after which the wrong formula has the value of the right one."""
+
+    def value(source):
+        variables = {name: values[0] for name, values in INPUTS.items()}
+        variables |= {"np": np, "_np": np, "pd": pd, "io": io, "LinearRegression": LinearRegression}
+        variables |= {"S": X[:2], "T": X[2:4], "rng": np.random.default_rng(1)}
+        with contextlib.suppress(Exception), np.errstate(all="ignore"):
+            exec(source, variables)
+            return variables["f"]()
+
+    def is_right(source):
+        return (result := value(source)) is not None and mismatch(result, wanted, 1e-9, 0) is None
+
+    code, wanted = Code("f", f"def f():\n    return {wrong}"), value(f"def f(): return {right}")
+    assert wanted is not None and not is_right(code.source)
+    return [edit.text for edit in edits(code) if is_right(edit.source)]
 
 
-@pytest.mark.parametrize(("old", "new"), [rule[:2] for rule in REWRITES])
-def test_each_rewrite_finds_its_pattern(old, new):
-    old, new = (re.sub(r"\b[ABCFGM]\b", lambda m: m[0].lower(), text) for text in (old, new))
-    assert ast.unparse(ast.parse(new)) in edited_forms(rewritten, old)
+@pytest.mark.parametrize(("rule", "case"), [*zip(REWRITES, MISWRITTEN, strict=True)])
+def test_each_rewrite_mends_the_slip_that_it_names(monkeypatch, rule, case):
+    monkeypatch.setattr(formulas, "REWRITES", [rule])
+    monkeypatch.setattr(formulas, "_patterns", formulas._patterns.__wrapped__)
+    wrong, right, words = case
+    assert any(words in text for text in mended(formulas.rewritten, wrong, right))
 
 
-def test_each_confused_function_and_each_option_is_tried():
-    for name, other in library.CONFUSED.items():
-        assert f"x.{other}()" in edited_forms(library.call_edits, f"x.{name}()")
+@pytest.mark.parametrize(("wrong", "right", "words"), MISCALLED)
+def test_another_function_or_option_mends_the_slip_that_it_names(wrong, right, words):
+    assert any(words in text for text in mended(library.call_edits, wrong, right))
+
+
+def test_every_confused_function_and_every_option_has_an_example():
+    for name in library.CONFUSED:
+        assert any(f"{name}(" in wrong for wrong, _, _ in MISCALLED)
     for names, option, _ in library.OPTIONS:
+        key = option.partition("=")[0]
         for name in names.split():
-            wanted = ast.unparse(ast.parse(f"{name}(x, {option})"))
-            assert wanted in edited_forms(library.call_edits, f"{name}(x)")
+            assert any(f"{name}(" in wrong and key in words for wrong, _, words in MISCALLED)
 
 
 def test_a_plain_vector_is_blamed_only_where_tables_work(monkeypatch):
