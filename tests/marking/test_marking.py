@@ -74,7 +74,9 @@ def test_two_markers_do_not_overwrite_each_other(desk):
 
 def test_marking_during_grade_loses_nothing_and_stops_at_a_new_answer(desk):
     stale, latest = change(desk, "student-d", 1), [change(desk, "student-a", 0)]
-    hand_in_files(desk.course, "student-d", {"tiny.ipynb": solved(desk.lesson, why_ones="New.")})
+    hand_in_files(
+        desk.course, "student-d", {"tiny.ipynb": solved(desk.assignment, why_ones="New.")}
+    )
     finished, refusals = threading.Event(), []
 
     def keep_marking():
@@ -119,7 +121,9 @@ def test_a_flag_is_not_settled_without_scores_or_from_a_stale_page(desk):
     with pytest.raises(UserError, match="mark every exercise"):
         settle(desk, student, version, {QUESTION: 3}, True)
     mark_by_hand(desk.course, "broken", "test-rss", 5)
-    assert settle(desk, student, version, dict.fromkeys(desk.lesson.graded_cells, 0), True) is None
+    assert (
+        settle(desk, student, version, dict.fromkeys(desk.assignment.graded_cells, 0), True) is None
+    )
     marks = marks_of(desk.course, "broken")
     assert (marks.flagged, marks.score) == (True, 5)
 
