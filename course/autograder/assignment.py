@@ -12,11 +12,12 @@ from pathlib import Path
 
 from traitlets.config import Config
 
+from autograder.delimiters import Delimiters
 from autograder.dropping import supplied_code
 from autograder.errors import UserError
 from autograder.exercises import Exercise, read_exercises
 from autograder.files import digest
-from autograder.source_notebook import HIDDEN_BLOCK, SETUP, SourceNotebook, cell_prefix, grade_id
+from autograder.source_notebook import SETUP, SourceNotebook, cell_prefix, grade_id
 
 USES_CHECKS = re.compile(rb"\blab\.(check|expect|call)\(|@hidden\(")
 IMPORTS_KIT = re.compile(r"^\s*(from|import) linreg\b", re.MULTILINE)
@@ -27,6 +28,7 @@ class Assignment:
 
     def __init__(self, path: Path, config: Config | None = None) -> None:
         self.config = config or Config()
+        self.delimiters = Delimiters.read(self.config)
         self.id = path.parent.name
         paths = sorted(path.parent.glob("[!.]*.ipynb"))
         self.plain = not any(USES_CHECKS.search(each.read_bytes()) for each in paths)
@@ -51,7 +53,7 @@ class Assignment:
         setup = next((cell.source for cell in cells if grade_id(cell) == SETUP), "")
         self.supplied = "" if self.plain else supplied_code(cells, setup)
         self.test_setup = setup + self.supplied
-        self.setup = HIDDEN_BLOCK.sub("", self.test_setup)  # as students have it
+        self.setup = self.delimiters.hidden_tests.remove(self.test_setup)  # as students have it
         heading = re.match(r"# +(.+)", cells[0].source) if cells else None
         self.title = heading[1].strip() if heading and len(paths) == 1 else self.id
         self.bank_path = path.parent.with_name(f"{self.id}.bank.py")

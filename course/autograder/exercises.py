@@ -11,6 +11,7 @@ from nbgrader import utils
 from autograder.source_notebook import HEADING, SourceNotebook, grade_id, headings
 
 Kind = Literal["function", "question", "code", "written"]
+_SAMPLE = re.compile(r"^\W*Sample answer(?s:.*?)(?=^\W*Rubric|\Z)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,16 @@ class Exercise:
         if self.kind == "written":
             return {self.name: self.manual_points}
         return {test.id: test.points for test in self.tests}
+
+
+def split_sample(solution: str) -> tuple[str, str]:
+    """A written solution's sample answer, or "", and the rest, which is for markers only.
+
+    The sample runs from a line that begins "Sample answer" to one that begins "Rubric", if any.
+    """
+    if found := _SAMPLE.search(solution):
+        return found[0], solution[: found.start()] + solution[found.end() :]
+    return "", solution
 
 
 def read_exercises(source: SourceNotebook, plain: bool) -> list[Exercise]:

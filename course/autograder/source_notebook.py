@@ -27,6 +27,7 @@ from nbgrader.preprocessors import (
 )
 from traitlets.config import Config
 
+from autograder.delimiters import Delimiters
 from autograder.dropping import leave_out_dropped
 from autograder.errors import UserError
 
@@ -36,8 +37,6 @@ HEADING = re.compile(
     r"^### +(?=Exercise|Question|Written answer|.*points?\) *$)(.+?)(?: \([\d.]+ points?\))? *$",
     re.MULTILINE,
 )
-MARKER = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
-HIDDEN_BLOCK = re.compile(r"\s*^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*", re.MULTILINE)
 
 
 class SourceNotebook:
@@ -114,13 +113,14 @@ class ClearAnswers(ClearSolutions):
     """Removes the solutions and hidden blocks, and states each exercise's points."""
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        self._hidden_tests = Delimiters.read(self.config).hidden_tests
         _state_points(nb.cells)
         return super().preprocess(nb, resources)
 
     def preprocess_cell(self, cell: Any, resources: Any, cell_index: int) -> tuple[Any, Any]:
         cell, resources = super().preprocess_cell(cell, resources, cell_index)
         if grade_id(cell) == SETUP or utils.is_grade(cell):
-            cell.source = HIDDEN_BLOCK.sub("", cell.source).lstrip("\n")
+            cell.source = self._hidden_tests.remove(cell.source).lstrip("\n")
         if cell.cell_type == "code" and utils.is_solution(cell):
             # A concept question stays as `name = ...`, since a bare `raise` would stop Run All.
             stub = re.escape(self.code_stub["python"])

@@ -3,7 +3,6 @@
 import copy
 import json
 import random
-import re
 from collections.abc import Mapping
 
 import nbformat
@@ -19,9 +18,9 @@ MODEL_ID = "made-up-student"  # where a model answer types an ID, each student t
 
 
 def model_answers(assignment: Assignment) -> dict[str, str]:
-    markers = re.compile(r"^ *### (BEGIN|END) SOLUTION\n?", re.MULTILINE)
+    unwrap = assignment.delimiters.solution.unwrap
     return {
-        name: WRITTEN if exercise.kind == "written" else markers.sub("", exercise.solution).strip()
+        name: WRITTEN if exercise.kind == "written" else unwrap(exercise.solution).strip()
         for name, exercise in assignment.exercises.items()
     }
 

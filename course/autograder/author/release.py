@@ -10,7 +10,7 @@ from autograder.author.kit import kit
 from autograder.author.solvable import current_data, require_solvable
 from autograder.course import Course
 from autograder.errors import UserError
-from autograder.source_notebook import MARKER, SourceNotebook
+from autograder.source_notebook import SourceNotebook
 from autograder.store.folders import files_beside
 
 PYTHON_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -52,7 +52,7 @@ def _squeezed(text: str) -> str:
 
 
 def leaks(assignment: Assignment, files: Mapping[str, str]) -> Iterator[str]:
-    """A sentence for each marker, solution line or rubric line in `files`, which are by name."""
+    """A sentence for each delimiter, solution line or rubric line in `files`, which are by name."""
     secrets = {}
     # A plain assignment's own tests and examples often share lines with its solutions.
     for exercise in () if assignment.plain else assignment.exercises.values():
@@ -62,6 +62,6 @@ def leaks(assignment: Assignment, files: Mapping[str, str]) -> Iterator[str]:
             if len(secret) >= SHORTEST and secret not in given and "import " not in line:
                 secrets[secret] = f"a line of the answer to {exercise.name}: {line.strip()}"
     for name, text in files.items():
-        yield from (f"{name} holds BEGIN {kind}" for kind in sorted({*MARKER.findall(text)}))
+        yield from (f"{name} holds {begin}" for begin in assignment.delimiters.found_in(text))
         squeezed = _squeezed(text)
         yield from (f"{name} holds {what}" for line, what in secrets.items() if line in squeezed)

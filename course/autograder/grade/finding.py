@@ -9,11 +9,10 @@ from autograder.errors import NeedsPerson
 from autograder.grade.repair.course_text import CourseText
 from autograder.grade.repair.reading import Cell, read_cells
 from autograder.grade.repair.rebuild import Rebuilder, Submission
-from autograder.source_notebook import MARKER
 from autograder.store.folders import OTHER_WORK, file_content, work_files
 
 MOST_NOTEBOOKS = 20
-SOURCE_ONLY = re.compile(rf"{MARKER.pattern}|^@hidden\(", re.MULTILINE)
+HIDDEN_TEST = re.compile(r"^@hidden\(", re.MULTILINE)
 
 
 class Found(NamedTuple):
@@ -40,8 +39,8 @@ def may_hold_work(file: Path, assignment: Assignment) -> bool:
     return file.name.lower().endswith(OTHER_WORK) or any(sign in text for sign in signs)
 
 
-def doubts_of_origin(cells: list[Cell]) -> list[str]:
-    if any(SOURCE_ONLY.search(cell.source) for cell in cells):
+def doubts_of_origin(cells: list[Cell], assignment: Assignment) -> list[str]:
+    if any(assignment.delimiters.found_in(c.source) or HIDDEN_TEST.search(c.source) for c in cells):
         return ["the notebook holds markers or hidden tests that only the instructor's source has"]
     return []
 
@@ -67,7 +66,7 @@ def find_submission(folder: Path, rebuilder: Rebuilder, course_text: CourseText)
             foreign.append(f"{path.name}: {cause}")
             continue
         candidates[path].notes[:0] = notes
-        candidates[path].doubts += doubts_of_origin(cells)
+        candidates[path].doubts += doubts_of_origin(cells, rebuilder.assignment)
         never_had[path] = course_text.never_had(cells)
     worked = {path: found for path, found in candidates.items() if found.work}
     if expected not in worked and len({tuple(found.work) for found in worked.values()}) > 1:

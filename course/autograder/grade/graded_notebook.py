@@ -5,7 +5,6 @@ are labelled with `WORK`.
 """
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -30,8 +29,7 @@ def new_cell(
     return cell | {"execution_count": None, "outputs": [*outputs]} if kind == "code" else cell
 
 
-def for_the_marker(solution: str) -> NotebookCell:
-    rubric = re.sub(r"(?m)^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", "", solution)
+def for_the_marker(rubric: str) -> NotebookCell:
     lines = f"*For the marker only*\n\n{rubric}".splitlines()
     return new_cell("markdown", "".join(f"> {line}\n" for line in lines))
 
@@ -57,6 +55,7 @@ def lesson_cells(
     # What a person must mark comes first.
     for exercise in (e for e in assignment.exercises.values() if e.kind == "written"):
         cells += _answer(exercise, source[exercise.position].metadata, submission, allowance)
+        cells.append(for_the_marker(assignment.delimiters.unwrap(exercise.solution)))
     added = _added_cells(submission, allowance) if submission else {}
     coded = {exercise.position: exercise for exercise in assignment.coded}
     tests = {test.id for exercise in assignment.coded for test in exercise.tests}
@@ -100,7 +99,7 @@ def _answer(
     else:
         hint = "No answer." if parts is None else "Nothing here: look in the student's other cells."
         answer = new_cell("markdown", f"*{hint}*", metadata)
-    return [question, answer, for_the_marker(exercise.solution)]
+    return [question, answer]
 
 
 def _report(verdict: Verdict) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from autograder.errors import UserError
 from autograder.marking.desk import Desk
 from autograder.marking.giving import CHANGED, TAKEN, Change, Refusal, give
+from autograder.store.marks import rescaled
 from autograder.terminal import counted, indented
 
 FORMAT = 1  # of the files that static/sources.js writes
@@ -56,9 +57,10 @@ def _read(desk: Desk, path: Path) -> dict[str, list[Change]]:
 
 
 def _rescaled(change: Change, then: float, now: float) -> Change:
-    if then == now or not change.mark.score:
+    score = rescaled(change.mark.score, then, now)
+    if score is None or then == now:
         return change
-    score = min(now, round(change.mark.score * now / then, 2))
+    score = min(now, round(score, 2))  # The marking page works in hundredths.
     return replace(change, mark=replace(change.mark, score=score))
 
 

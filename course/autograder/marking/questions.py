@@ -5,14 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from autograder.assignment import Assignment
-from autograder.exercises import Exercise
+from autograder.exercises import Exercise, split_sample
 from autograder.files import digest
 
 Ticks = Mapping[str, float]  # by rubric line: the part of it that was earned, up to 1
 
-_SECRET = re.compile(r"BEGIN (?:SOLUTION|MARK SCHEME).*\n((?s:.*?))^.*END (?:SOL|MARK)", re.M)
 _HEADING = re.compile(r"^\*\*Rubric.*?\*\*", re.M)
-_SAMPLE = re.compile(r"^(?=\W*Sample answer)", re.M)
 _LINE = re.compile(r"^(?:# *)?[-*] +(\d+(?:\.\d+)?)(?: points?)?: +(.+(?:\n +\S.*)*)\n?", re.M)
 _ABOUT_CODE = re.compile(r"\b(your|student's) (own )?(code|function|model|features)", re.I)
 
@@ -47,10 +45,10 @@ def written_exercises(assignment: Assignment) -> dict[str, Exercise]:
 
 
 def read_rubric(assignment: Assignment, exercise: Exercise) -> Rubric:
-    secrets = "\n".join(_SECRET.findall(exercise.solution))
+    secrets = "\n".join(assignment.delimiters.secrets(exercise.solution))
     if not secrets and exercise.solution != exercise.stub:
         secrets = exercise.solution
-    scheme, *sample = _SAMPLE.split(secrets, maxsplit=1)
+    sample, scheme = split_sample(secrets)
     found = [(float(points), " ".join(text.split())) for points, text in _LINE.findall(scheme)]
     lines: dict[str, Line] = {}
     if total := sum(points for points, _ in found):
@@ -58,7 +56,7 @@ def read_rubric(assignment: Assignment, exercise: Exercise) -> Rubric:
         for place, (points, criterion) in enumerate(found):
             repeats = sum(earlier == criterion for _, earlier in found[:place])
             lines[digest(criterion, str(repeats))[:8]] = Line(criterion, points / total)
-    guidance = "\n".join([_HEADING.sub("", scheme), *sample]).strip()
+    guidance = "\n".join([_HEADING.sub("", scheme), sample]).strip()
     [source] = (each for each in assignment.notebooks if each.name == exercise.notebook)
     if source.whole.cells[exercise.position].cell_type == "code":
         guidance = f"````\n{exercise.solution}\n````"

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from autograder.assignment import Assignment
 from autograder.bank import read_bank
-from autograder.exercises import Exercise
+from autograder.exercises import Exercise, split_sample
 from autograder.files import digest
 from autograder.pages.markup import safe_html
 from autograder.store.folders import WORK
@@ -30,7 +30,6 @@ CANDIDATES = 3  # compared in full with each answer
 
 _NOT_PROSE = re.compile(r"<(math|code)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL)
 _WORD = re.compile(r"\w+(?:[.,']\w+)*")
-_SAMPLE = re.compile(r"^\W*Sample answer(?:[^*\n]*\*\*)?", re.MULTILINE | re.IGNORECASE)
 
 
 class Alike(NamedTuple):
@@ -58,7 +57,8 @@ class Question:
         self.exercise = exercise
         self.copied_sample: list[str] = []
         self._given = phrases(safe_html(f"{exercise.question}\n\n{exercise.stub}"))
-        texts = {exercise.solution, _SAMPLE.split(exercise.solution)[-1]}
+        sample, _ = split_sample(exercise.solution)
+        texts = {exercise.solution, sample} - {""}
         self._samples = [phrases(safe_html(text)) - self._given for text in texts]
         self._answers: dict[str, array[int]] = {}
         self._found_under: dict[int, list[str]] = defaultdict(list)

@@ -77,7 +77,7 @@ class PlainGrader:
         for name, arranger in self._arrangers.items():
             path, cells, work.rivals[name] = found.get(name, Chosen(None, []))
             work.notebooks[name], restored = arranger.arrange(self._course_text.separate(cells))
-            record.doubts += doubts_of_origin(cells)
+            record.doubts += doubts_of_origin(cells, self._assignment)
             lacking = self._course_text.never_had(cells)
             record.never_had += [
                 e for e in lacking if self._assignment.exercises[e].notebook == name

@@ -30,7 +30,7 @@ def graded_cells(
             shown.append(new_cell("markdown", text, metadata))
         exercise = exercises.get(-1 if cell.position is None else cell.position)
         if exercise and original and exercise.kind == "written" and is_solution(original):
-            solution = exercise.solution
+            solution = assignment.delimiters.unwrap(exercise.solution)
             shown.append(
                 for_the_marker(f"```\n{solution}\n```" if cell.kind == "code" else solution)
             )
