@@ -14,26 +14,26 @@ function openFlags() {
 function nextFlag() {
   const later = outline.flags.slice(flagPlace() + 1);
   const next = [...later, ...outline.flags].find((each) => !each.settled);
-  if (next) return takeUpFlag(next.student);
-  [question, hand, flag] = [null, null, null];
+  if (next) return openFlag(next.student);
+  [question, onScreen, flag] = [null, null, null];
   showDone();
 }
 
 function stepFlag(by) {
   const place = flag ? flagPlace() + by : Math.min(by, 0);
-  if (outline.flags.length) takeUpFlag(outline.flags.at(place % outline.flags.length).student);
+  if (outline.flags.length) openFlag(outline.flags.at(place % outline.flags.length).student);
 }
 
-function takeUpFlag(student) {
+function openFlag(student) {
   const taken = { student };
-  [question, hand, flag] = [null, null, taken];
+  [question, onScreen, flag] = [null, null, taken];
   showScreen("flag");
   showTabs();
   showFlagState();
   for (const id of ["flag-place", "cause", "advice", "exercises"]) $(id).replaceChildren();
   $("flag-work").replaceChildren(part("Loading…"));
   // After the saves that wait, since they may be about this student.
-  inTurn(async () => {
+  enqueue(async () => {
     const found = await ask("flag", { student }).catch((error) => ({ error }));
     if (flag !== taken) return;
     if (found.error) return $("flag-work").replaceChildren(part(found.error.message));
@@ -112,10 +112,10 @@ function settle() {
   sendFlag(student, latest, scores, true);
   undoSteps.push(() => {
     sendFlag(student, latest, before, wasSettled);
-    takeUpFlag(student);
+    openFlag(student);
   });
   if (!lateness) return nextFlag();
-  takeUpFlag(student);
+  openFlag(student);
   hint(`The scores are confirmed, but it stays flagged: ${lateness}.`);
 }
 
@@ -123,13 +123,13 @@ function sendFlag(student, latest, scores, settled) {
   const entry = outline.flags.find((each) => each.student === student);
   if (entry) entry.settled = settled;
   else outline.flags.push({ student, settled });
-  inTurn(async () => {
+  enqueue(async () => {
     const version = await ask("settle", { student, version: latest.version, scores, settled });
     if (version) latest.version = version;
     else {
-      const lookAtIt = () => saveDraft() && takeUpFlag(student);
+      const lookAtIt = () => saveDraft() && openFlag(student);
       notice("A flag was not saved: its work or its marks have changed since you saw them.", { "Look at it": lookAtIt });
     }
-    lookAgain(); // The questions' rows hold this student's marks too.
+    refresh(); // The questions' rows hold this student's marks too.
   });
 }

@@ -1,8 +1,8 @@
-// Giving the answer in hand its mark.
+// Marking the answer on the screen.
 
 function edit(changes) {
-  if (!hand?.shown) return;
-  hand.draft = { ...hand.draft, ...changes };
+  if (!onScreen?.loaded) return;
+  onScreen.draft = { ...onScreen.draft, ...changes };
   showDraft();
 }
 
@@ -11,9 +11,9 @@ function ticksScore(ticks) {
   return Object.keys(ticks).length ? Math.min(question.points, rounded(earned)) : null;
 }
 
-/** Ticks a line or clears it. `partly` steps up through it, by points or else by halves. */
+/** Ticks or clears a rubric line. With `partly`, each call gives one more point of it, or half of a small line. */
 function tick(line, partly) {
-  const ticks = { ...hand.draft.ticks };
+  const ticks = { ...onScreen.draft.ticks };
   const had = ticks[line.id] ?? 0;
   const steps = Math.max(2, Math.round(line.points));
   if (partly) ticks[line.id] = ((Math.round(had * steps) % (steps - 1)) + 1) / steps;
@@ -30,7 +30,7 @@ function fullMarks() {
 const noPoints = () => edit({ ticks: {}, score: 0 });
 
 function toggleComment(comment) {
-  const lines = commentLines(hand.draft.comment);
+  const lines = commentLines(onScreen.draft.comment);
   const others = lines.filter((line) => line !== comment);
   // A blank line between them makes each comment a paragraph in the feedback.
   edit({ comment: (lines.includes(comment) ? others : [...others, comment]).join("\n\n") });
@@ -39,29 +39,29 @@ function toggleComment(comment) {
 function keepComment(comment, keep) {
   const { name, comments } = question;
   question.comments = keep ? [...comments, comment] : comments.filter((each) => each !== comment);
-  inTurn(() => ask("comment", { question: name, comment, keep }));
+  enqueue(() => ask("comment", { question: name, comment, keep }));
 }
 
 function saveAndGoOn() {
-  if (!hand?.shown) return;
-  if (hand.draft.score === null) edit({ score: hand.unconfirmed });
-  if (hand.draft.score === null) return hint("Give a mark first. Press 0 for no points.");
+  if (!onScreen?.loaded) return;
+  if (onScreen.draft.score === null) edit({ score: onScreen.unconfirmed });
+  if (onScreen.draft.score === null) return hint("Give a mark first. Press 0 for no points.");
   if (saveDraft()) nextUnmarked();
 }
 
-/** Saves what has changed in the hand. False if that cannot be done. */
+/** Saves the draft mark, if it has changed. False if it is not a valid mark. */
 function saveDraft() {
   if (!isEdited()) return true;
-  if (Number.isNaN(hand.draft.score)) {
+  if (Number.isNaN(onScreen.draft.score)) {
     hint(`The mark must be a number from 0 to ${question.points}.`);
     return false;
   }
-  const { students, answer, seen, draft } = hand;
+  const { students, answer, seen, draft } = onScreen;
   const { name, comments } = question;
   giveMark(name, students, answer, seen, draft);
   const known = [...comments, ...commentLines(seen.comment)];
   for (const line of new Set(commentLines(draft.comment))) if (!known.includes(line)) keepComment(line, true);
-  hand.seen = draft;
+  onScreen.seen = draft;
   undoSteps.push(() => {
     giveMark(name, students, answer, draft, seen);
     goTo(name, students[0]);
@@ -71,18 +71,18 @@ function saveDraft() {
 
 function goTo(name, student, draft) {
   [question, flag] = [questionNamed(name), null];
-  takeUp(student, draft);
+  openAnswer(student, draft);
 }
 
 /** The page shows the mark at once, and takes it back if it is refused. */
 function giveMark(name, students, answer, seen, mark) {
   const theirs = new Set(students);
   for (const row of questionNamed(name).rows) if (theirs.has(row.student)) row.mark = mark;
-  inTurn(async () => {
+  enqueue(async () => {
     const changes = students.map((student) => ({ student, answer, seen, mark }));
     const refusals = await ask("give", { question: name, changes });
     if (!refusals.length) return;
-    lookAgain();
+    refresh();
     for (const why of new Set(refusals.map((refusal) => refusal.why))) {
       explainRefusal(name, refusals.find((refusal) => refusal.why === why), mark);
     }
@@ -91,7 +91,7 @@ function giveMark(name, students, answer, seen, mark) {
 
 function explainRefusal(name, { student, why, stored }, mark) {
   const taken = why === "taken";
-  crowded ||= taken;
+  hadConflict ||= taken;
   const cause = taken
     ? `someone else has meanwhile ${stored === null ? "changed its mark or comment" : `given it ${stored}`}`
     : "the student's answer has changed since you read it";
@@ -105,21 +105,21 @@ function explainRefusal(name, { student, why, stored }, mark) {
 function changeLine(line, points) {
   const { name } = question;
   const before = line.points;
-  if (hand.seen.score !== null) saveDraft(); // Its stored mark may be about to change.
+  if (onScreen.seen.score !== null) saveDraft(); // Its stored mark may be about to change.
   const send = (worth) => {
     questionNamed(name).lines.find((each) => each.id === line.id).points = worth;
-    if (isEdited() && Object.keys(hand.draft.ticks).length) edit({ score: ticksScore(hand.draft.ticks) });
-    inTurn(async () => {
+    if (isEdited() && Object.keys(onScreen.draft.ticks).length) edit({ score: ticksScore(onScreen.draft.ticks) });
+    enqueue(async () => {
       const count = await ask("line", { question: name, line: line.id, points: worth });
       hint(`The line is now worth ${rounded(worth)}, in ${counted(count, "earlier mark")} too.`);
     });
-    lookAgain();
+    refresh();
   };
   send(points);
   undoSteps.push(() => send(before));
 }
 
 function undo() {
-  if (isEdited()) edit(hand.seen);
+  if (isEdited()) edit(onScreen.seen);
   else undoSteps.pop()?.();
 }

@@ -1,7 +1,7 @@
-// The keyboard and the buttons, and the start.
+// The keyboard, the buttons, and starting the page.
 
 function enter() {
-  if (hand) return saveAndGoOn();
+  if (onScreen) return saveAndGoOn();
   if (flag) return settle();
   const [next] = unfinishedTabs();
   if (next) next.open();
@@ -18,7 +18,7 @@ function typeInto(field) {
   field?.select();
 }
 
-const move = (by) => (question ? step(by) : stepFlag(by));
+const move = (by) => (question ? stepAnswer(by) : stepFlag(by));
 const scroll = (by) => $(question ? "answer" : "flag-work").scrollBy(0, by);
 const firstFlagField = () => (flag.unscored ? $("total") : $("exercises").querySelector("input"));
 
@@ -36,14 +36,14 @@ const KEYS = {
 const ANSWER_KEYS = {
   F: fullMarks,
   C: () => $("comment").focus(),
-  S: separate,
+  S: splitGroup,
   P: () => typeInto($("lines").querySelector("input")),
 };
 
 /** What a key does outside the text fields, if anything. */
 function actionOf(event) {
   const name = event.key.toUpperCase();
-  if (KEYS[name] || !hand) return KEYS[name];
+  if (KEYS[name] || !onScreen) return KEYS[name];
   // By its place on the keyboard, since Shift and some layouts change what a number key types.
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
   const line = question.lines[digit - 1];
@@ -80,8 +80,8 @@ function connectControls() {
   const buttons = {
     full: fullMarks,
     none: noPoints,
-    split: separate,
-    download: () => saveDraft() && inTurn(downloadMarks),
+    split: splitGroup,
+    download: () => saveDraft() && enqueue(downloadMarks),
     "show-keys": KEYS["?"],
     "save settle": enter,
     "undo flag-undo": undo,
@@ -100,7 +100,7 @@ function connectControls() {
     if (event.detail) event.target.closest("button")?.blur();
     event.target.closest("a[href^=http]")?.setAttribute("target", "_blank");
   };
-  window.onfocus = () => saves.waiting.length || lookAgain();
+  window.onfocus = () => saves.waiting.length || refresh();
   window.onbeforeunload = (event) => {
     if (saves.waiting.length || isEdited()) event.preventDefault();
   };

@@ -1,9 +1,9 @@
-// Saves run one after another behind the marker's back. One that fails stops the marking.
+// Saves run in the background, in order. One that fails stops the marking until it is retried.
 
 const saves = { waiting: [], running: false, failure: null };
 const undoSteps = []; // functions, the latest last
 
-function inTurn(job) {
+function enqueue(job) {
   saves.waiting.push(job);
   if (!saves.failure) runSaves();
 }

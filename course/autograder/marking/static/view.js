@@ -82,7 +82,7 @@ function commentRow(comment, place) {
 }
 
 function showPlace(place, total) {
-  const count = hand.students.length;
+  const count = onScreen.students.length;
   $("place").textContent = `Answer ${(place + 1).toLocaleString("en")} of ${total.toLocaleString("en")}`;
   $("split").hidden = count === 1;
   $("split").replaceChildren(`${count} students wrote this. `, key("S"), " Mark separately");
@@ -103,7 +103,7 @@ function showWork(work, message = "Loading…") {
     sheet.prepend(part(`There is no answer in a cell of its own. ${rest}`));
   }
   if (work.code) {
-    const whose = hand.students.length > 1 ? "The code of the first of these students" : "The student's code";
+    const whose = onScreen.students.length > 1 ? "The code of the first of these students" : "The student's code";
     sheet.append(part(whose), element("div", { innerHTML: work.code }));
   }
   const overflows = () => sheet.scrollHeight > sheet.clientHeight;
@@ -112,7 +112,7 @@ function showWork(work, message = "Loading…") {
 }
 
 function showDraft() {
-  const { score, ticks, comment } = hand.draft;
+  const { score, ticks, comment } = onScreen.draft;
   question.lines.forEach((line, place) => {
     const [button, earned] = $("lines").children[place].children;
     const given = ticks[line.id] ?? 0;
@@ -127,9 +127,9 @@ function showDraft() {
   $("none").ariaPressed = score === 0;
   if (document.activeElement !== $("score") && !Number.isNaN(score)) $("score").value = score ?? "";
   if ($("comment").value !== comment) $("comment").value = comment;
-  const marked = hand.seen.score !== null;
-  const waiting = hand.unconfirmed === null ? "Unmarked" : `It had ${hand.unconfirmed}: Enter confirms that`;
-  $("state").textContent = marked ? `Marked ${hand.seen.score} / ${question.points}` : waiting;
+  const marked = onScreen.seen.score !== null;
+  const waiting = onScreen.unconfirmed === null ? "Unmarked" : `It had ${onScreen.unconfirmed}: Enter confirms that`;
+  $("state").textContent = marked ? `Marked ${onScreen.seen.score} / ${question.points}` : waiting;
   $("state").classList.toggle("good", marked);
 }
 
