@@ -24,7 +24,7 @@ IMPORTS_KIT = re.compile(r"^\s*(from|import) linreg\b", re.MULTILINE)
 
 
 class Assignment:
-    """`path`, `name`, `notebook` and `released` are those of the first notebook."""
+    """With several notebooks, `path`, `name`, `notebook` and `released` are the first's."""
 
     def __init__(self, path: Path, config: Config | None = None) -> None:
         self.config = config or Config()
@@ -51,9 +51,10 @@ class Assignment:
         self.notebook, self.released = first.whole, first.released
         cells = self.notebook.cells
         setup = next((cell.source for cell in cells if grade_id(cell) == SETUP), "")
+        # The code in the lesson's other cells that the model solutions and the tests need.
         self.supplied = "" if self.plain else supplied_code(cells, setup)
         self.test_setup = setup + self.supplied
-        self.setup = self.delimiters.hidden_tests.remove(self.test_setup)  # as students have it
+        self.setup = self.delimiters.hidden_tests.remove(self.test_setup)  # as in the release
         heading = re.match(r"# +(.+)", cells[0].source) if cells else None
         self.title = heading[1].strip() if heading and len(paths) == 1 else self.id
         self.bank_path = path.parent.with_name(f"{self.id}.bank.py")
@@ -87,7 +88,7 @@ class Assignment:
 
     @functools.cached_property
     def digest(self) -> str:
-        """Changes with whatever can change a result, and not with the prose."""
+        """A digest of all that can change a mark. Editing the prose regrades nobody."""
         cells = (cell for source in self.notebooks for cell in source.whole.cells)
         code = [cell.source for cell in cells if cell.cell_type == "code"]
         answers = [exercise.solution for exercise in self.exercises.values()]

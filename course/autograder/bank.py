@@ -13,7 +13,7 @@ from autograder.errors import UserError
 class Answer:
     exercise: str
     source: str
-    text: str  # what a wrong answer's student is told, or a right answer's method
+    text: str  # for a wrong answer, what the student is told; for a right one, its method
 
 
 @dataclass
@@ -22,12 +22,12 @@ class Bank:
     right: list[Answer] = field(default_factory=list)
     # (exercise, mutation) -> why that mutant behaves as the model does
     equivalent: dict[tuple[str, str], str] = field(default_factory=dict)
-    # Names that are not exercises. Their answers, and answers that call them, are ignored.
+    # Exercises that the lesson no longer has. Their answers, and any that call them, are ignored.
     dropped: set[str] = field(default_factory=set)
 
 
-def read_bank(lesson: Assignment) -> Bank:
-    bank, path = Bank(), lesson.bank_path
+def read_bank(assignment: Assignment) -> Bank:
+    bank, path = Bank(), assignment.bank_path
     text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
     try:
         entries = ast.parse(text, path.name).body
@@ -63,14 +63,16 @@ def read_bank(lesson: Assignment) -> Bank:
                     f"{path}, line {statement.lineno}: expected a function under @wrong(TEXT) or "
                     "@right(TEXT), NAME = wrong(VALUE, TEXT), or equivalent(NAME, CHANGE, WHY)."
                 )
-        if name not in {exercise.name for exercise in lesson.coded}:
+        if name not in {exercise.name for exercise in assignment.coded}:
             bank.dropped.add(name)
             continue
-        # Whatever the answer cell supplies above its function is there for every answer.
-        supplied, definition, _ = lesson.exercises[name].stub.partition(f"def {name}(")
+        # A student keeps what the stub has above its function, such as imports, so this does too.
+        supplied, definition, _ = assignment.exercises[name].stub.partition(f"def {name}(")
         source = supplied + source if definition else source
         getattr(bank, kind).append(Answer(name, source, note))
-    if lacking := bank.dropped - set(re.findall(r"^def (\w+)", lesson.test_setup, re.MULTILINE)):
+    if lacking := bank.dropped - set(
+        re.findall(r"^def (\w+)", assignment.test_setup, re.MULTILINE)
+    ):
         for answers in (bank.wrong, bank.right):
             answers[:] = [a for a in answers if not reads(statements(a.source)) & lacking]
     return bank

@@ -31,13 +31,13 @@ class Exercise:
 
     name: str
     kind: Kind
-    title: str  # its heading as the student sees it, less the points; or else its name
+    title: str  # its heading without the points, or its name if it has no heading
     section: str  # the title of the section that it is in
     question: str  # the Markdown that sets the task
     notebook: str  # the name of its notebook
     position: int  # among that notebook's cells
     solution: str
-    stub: str
+    stub: str  # the answer cell as students get it
     manual_points: float = 0
     tests: list[Test] = field(default_factory=list)
 
@@ -78,10 +78,11 @@ def read_exercises(source: SourceNotebook, plain: bool) -> list[Exercise]:
         points = float(cell.metadata.get("nbgrader", {}).get("points", 0))
         is_test = source.is_graded(cell) and not utils.is_solution(cell) and not is_task
         if cell.cell_type == "markdown" and not utils.is_solution(cell):
-            section = [section, *re.findall(r"^## +(.+)", released.source, re.MULTILINE)][-1]
+            if sections := re.findall(r"^## +(.+)", released.source, re.MULTILINE):
+                section = sections[-1]
             question = released.source
-        owner = _owner(name, found, plain) if is_test else None
-        if utils.is_solution(cell) or is_task or is_test and not owner:
+        owner = _exercise_tested_by(name, found, plain) if is_test else None
+        if utils.is_solution(cell) or is_task or (is_test and not owner):
             if name in found:
                 raise ValueError(f"two answer cells have the ID {name}.")
             kind = _plain_kind(cell) if plain else _lesson_kind(cell)
@@ -103,13 +104,17 @@ def read_exercises(source: SourceNotebook, plain: bool) -> list[Exercise]:
     return [*found.values()]
 
 
-def _owner(test: str, found: dict[str, Exercise], plain: bool) -> Exercise | None:
-    """The exercise that a test cell grades. In a plain assignment it is the nearest above."""
+def _exercise_tested_by(test: str, found: dict[str, Exercise], plain: bool) -> Exercise | None:
+    """The exercise that a test cell grades, among those `found` above it.
+
+    In a lesson, the test's ID names it. In a plain assignment it is the nearest code answer, and
+    a test that has none above it becomes an exercise of its own.
+    """
     coded = {name: exercise for name, exercise in found.items() if exercise.kind != "written"}
     if plain:
         return next(reversed(coded.values()), None)
-    prefix, name, *_ = *test.split("-"), ""
-    if prefix != "test" or name not in coded:
+    name = test.removeprefix("test-").partition("-")[0]
+    if not test.startswith("test-") or name not in coded:
         raise ValueError(
             f"the test cell {test} needs the ID test-NAME or test-NAME-MORE, "
             "where NAME is the ID of a code answer above it."
@@ -118,7 +123,7 @@ def _owner(test: str, found: dict[str, Exercise], plain: bool) -> Exercise | Non
 
 
 def _plain_kind(cell: NotebookNode) -> Kind:
-    by_hand = utils.is_task(cell) or utils.is_solution(cell) and utils.is_grade(cell)
+    by_hand = utils.is_task(cell) or (utils.is_solution(cell) and utils.is_grade(cell))
     return "written" if by_hand else "code"
 
 

@@ -1,3 +1,5 @@
+"""Writing a file in one step, and digests of content."""
+
 import contextlib
 import hashlib
 import os
@@ -14,7 +16,7 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield partial
         if os.name == "nt" and path.exists():
-            path.chmod(0o644)
+            path.chmod(0o644)  # Windows will not replace a read-only file.
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

@@ -37,6 +37,8 @@ def hidden(case: str) -> Callable[[Callable[[np.random.Generator], None]], None]
 
 @dataclass
 class Submitter:
+    """The student being graded, and the reasons that tests have given for a person to look."""
+
     identifiers: frozenset[str] = frozenset()
     doubts: list[str] = field(default_factory=list)
 
@@ -81,6 +83,6 @@ def text_file(name: str, text: str) -> Iterator[Path]:
 
 def secret_file(name: str) -> Path:
     """A file that lies beside the banks in `source/`, and so is in no release."""
-    # Stock nbgrader runs a test deep in `autograded/`, and this package in the source's folder.
+    # Our grader runs tests in `source/ASSIGNMENT/`, and stock nbgrader deep in `autograded/`.
     places = Path.cwd().parent, *(folder / "source" for folder in Path.cwd().parents)
     return next((place / name for place in places if (place / name).is_file()), places[0] / name)

@@ -3,6 +3,7 @@
 from traitlets import Bool, Float, Int
 from traitlets.config import Configurable
 
+# Changing a setting with this tag makes `grade` grade everyone again.
 LIMIT = {"config": True, "changes_verdicts": True}
 
 

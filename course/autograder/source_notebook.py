@@ -1,4 +1,4 @@
-"""One notebook in `source/`, whole and as students get it."""
+"""One notebook in `source/`: `whole` with its solutions, and `released` as students get it."""
 
 import contextlib
 import copy
@@ -53,12 +53,12 @@ class SourceNotebook:
             notebook, _ = step.preprocess(notebook, {})
         self.whole: NotebookNode = ClearOutput().preprocess(notebook, {})[0]
         answers = [grade_id(cell) for cell in self.whole.cells if utils.is_solution(cell)]
-        # The exercises that some cell waited for, and that the notebook no longer has.
+        # Exercises that the instructor has deleted, though a `lab.ready` still names them.
         self.dropped = [] if plain else leave_out_dropped(self.whole.cells, answers)
         self.released = self.without_secrets(self.whole)
 
     def is_graded(self, cell: NotebookNode) -> bool:
-        """A lesson's setup is typed as a test only for stock nbgrader to take its hidden block."""
+        """A lesson's setup is not: it is marked as a test only so that it may hold hidden code."""
         return utils.is_grade(cell) and (self._plain or grade_id(cell) != SETUP)
 
     def without_secrets(self, notebook: NotebookNode) -> NotebookNode:
@@ -88,7 +88,7 @@ class SourceNotebook:
 
     @contextlib.contextmanager
     def _folder_to_run_in(self) -> Iterator[str]:
-        """A copy, or a file that a solution writes would go into the release."""
+        """A copy of the folder, so that files which a solution writes stay out of the release."""
         if not any("AUTOTEST" in cell.source for cell in self.whole.cells):
             yield str(self.path.parent)  # Nothing is run.
             return
@@ -97,12 +97,12 @@ class SourceNotebook:
 
 
 def cell_prefix(notebook: str, notebooks: int) -> str:
-    """A grade_id is unique only within its notebook, so among several it is NOTEBOOK/GRADE_ID."""
+    """A grade_id is unique only in its notebook, so with several notebooks it gets a prefix."""
     return f"{notebook}/" if notebooks > 1 else ""
 
 
 def drop_unused_attachments(cell: NotebookNode) -> None:
-    """A picture that only a solution showed is part of that solution."""
+    """Remove pictures that the text no longer shows, since they may belong to a solution."""
     text = unquote(cell.source)
     for name in [*cell.get("attachments", {})]:
         if not re.search(rf"attachment:{re.escape(name)}(?![\w.-])", text):
@@ -145,6 +145,7 @@ def headings(cells: list[NotebookNode]) -> Iterator[tuple[str, NotebookNode, re.
 
 
 def _state_points(cells: list[NotebookNode]) -> None:
+    """Write each exercise's points into its heading."""
     points = {grade_id(c): float(c.metadata.nbgrader.points) for c in cells if utils.is_grade(c)}
     for name, cell, heading in headings(cells):
         own = (p for k, p in points.items() if k == name or k.split("-")[:2] == ["test", name])

@@ -22,6 +22,7 @@ OPERATORS: dict[type[ast.AST], list[type[ast.AST]]] = {
     ast.And: [ast.Or],
     ast.Or: [ast.And],
 }
+# Pairs of functions, each of which a mutant calls in place of the other.
 CONFUSED = [
     ("sum", "mean"),
     ("mean", "median"),
@@ -33,7 +34,7 @@ CONFUSED = [
     ("sqrt", "abs"),
     ("any", "all"),
 ]
-MOST_TURNS = 200_000  # of all loops together, after which a mutant counts as endless
+MOST_TURNS = 200_000  # A mutant whose loops go round more often than this counts as endless.
 
 
 def mutants(solution: str) -> dict[str, str]:
@@ -58,9 +59,9 @@ def mutants(solution: str) -> dict[str, str]:
 
 def _replacements(node: ast.AST, parameters: list[str]) -> Iterator[ast.AST]:
     def changed(**fields: object) -> ast.AST:
-        twin = copy.copy(node)
-        vars(twin).update(fields)
-        return twin
+        altered = copy.copy(node)
+        vars(altered).update(fields)
+        return altered
 
     match node:
         case ast.BinOp(left, op, right):

@@ -1,4 +1,4 @@
-"""What students get of an assignment, and the proof that it holds no secret."""
+"""The files that students get for an assignment, and the check that they hold no secret."""
 
 from collections.abc import Iterator, Mapping
 
@@ -14,7 +14,7 @@ from autograder.source_notebook import SourceNotebook
 from autograder.store.folders import files_beside
 
 PYTHON_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-SHORTEST = 24  # characters, not counting spaces: shorter lines recur by chance
+SHORTEST = 24  # characters of a solution's line, less spaces; a shorter one may recur by chance
 
 
 def release_notebook(assignment: Assignment, source: SourceNotebook) -> NotebookNode:
@@ -31,7 +31,7 @@ def release_notebook(assignment: Assignment, source: SourceNotebook) -> Notebook
 
 
 def student_files(course: Course, assignment: Assignment) -> dict[str, bytes]:
-    """The files that go beside the notebook, provided that it can be solved and nothing leaks."""
+    """The files that go beside the notebook. Refuses if it cannot be solved, or a secret leaks."""
     files = files_beside(course, assignment)
     notebooks = {
         source.path.name: "\n".join(cell.source for cell in source.released.cells)
@@ -47,21 +47,21 @@ def student_files(course: Course, assignment: Assignment) -> dict[str, bytes]:
     return files
 
 
-def _squeezed(text: str) -> str:
+def _without_spaces(text: str) -> str:
     return "".join(text.split())
 
 
 def leaks(assignment: Assignment, files: Mapping[str, str]) -> Iterator[str]:
-    """A sentence for each delimiter, solution line or rubric line in `files`, which are by name."""
+    """A sentence for each delimiter, solution line or rubric line in `files` (texts by name)."""
     secrets = {}
     # A plain assignment's own tests and examples often share lines with its solutions.
     for exercise in () if assignment.plain else assignment.exercises.values():
-        given = _squeezed(exercise.stub + assignment.supplied)
+        given = _without_spaces(exercise.stub + assignment.supplied)
         for line in exercise.solution.split("\n"):
-            secret = _squeezed(line.strip().removeprefix("return "))
+            secret = _without_spaces(line.strip().removeprefix("return "))
             if len(secret) >= SHORTEST and secret not in given and "import " not in line:
                 secrets[secret] = f"a line of the answer to {exercise.name}: {line.strip()}"
     for name, text in files.items():
         yield from (f"{name} holds {begin}" for begin in assignment.delimiters.found_in(text))
-        squeezed = _squeezed(text)
+        squeezed = _without_spaces(text)
         yield from (f"{name} holds {what}" for line, what in secrets.items() if line in squeezed)

@@ -25,20 +25,18 @@ def standalone_notebook(release: NotebookNode, files: Mapping[str, bytes]) -> No
     """`files` are those of the release's folder, by their path within it."""
     text = "\n".join(cell.source for cell in release.cells)
     carried = {name: files[name] for name in sorted(files) if _is_needed(name, files[name], text)}
-    # Data is found through `linreg.datasets`, unless the notebook spells out the folder.
-    found_anywhere = (
-        ("linreg/",) if re.search(r"""["'/]data["'/]""", text) else ("linreg/", "data/")
-    )
+    # `linreg` finds its own data. Only files that the notebook opens by path must lie beside it.
+    need_no_path = ("linreg/",) if re.search(r"""["'/]data["'/]""", text) else ("linreg/", "data/")
     packed = base64.b64encode(_zipped(carried)).decode()
     source = string.Template(TEMPLATE.read_text("utf-8")).substitute(
         digest=digest(packed)[:8],
         packed="\n".join(packed[start : start + LINE] for start in range(0, len(packed), LINE)),
-        opened_by_path=[name for name in carried if not name.startswith(found_anywhere)],
+        opened_by_path=[name for name in carried if not name.startswith(need_no_path)],
     )
     folded = {"jupyter": {"source_hidden": True}, "cellView": "form"}  # in JupyterLab, and in Colab
     cell = new_code_cell(source.rstrip(), id=TAG, metadata={"tags": [TAG], **folded})
     notebook = copy.deepcopy(release)
-    if notebook.nbformat_minor < 5:  # cells had no IDs
+    if notebook.nbformat_minor < 5:  # Cell IDs came with nbformat 4.5.
         del cell["id"]
     notebook.cells.insert([each.cell_type for each in notebook.cells].index("code"), cell)
     return notebook

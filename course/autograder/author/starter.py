@@ -14,7 +14,7 @@ def init(folder: Path) -> None:
         raise UserError(f"{folder} is not empty: choose a new folder for the course.")
     package = Path(__file__).parents[1]
     origin, data = package / "starter", Path(linreg.__file__).with_name("data")
-    if not origin.is_dir():  # an editable install, where the checkout is the starter
+    if not origin.is_dir():  # An editable install has no starter folder: copy from the checkout.
         origin, data = package.parents[1], package.parents[1] / "data"
     clutter = shutil.ignore_patterns(".*", "__pycache__")
     shutil.copytree(origin / "source", folder / "source", ignore=clutter)

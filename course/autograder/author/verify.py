@@ -1,4 +1,4 @@
-"""The proof that a lesson's tests accept right answers and catch wrong ones."""
+"""`linreg-course verify`: whether a lesson's tests accept right answers and catch wrong ones."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -60,15 +60,15 @@ def verify(course: Course, assignment_id: str, seeds: int = 3, mutate: bool = Fa
             proof.remarks.append("this is a plain assignment: only its own solutions were tried.")
             return proof
         if proof.faults and any(missing_names(assignment)):
-            return proof  # every answer would fail for that one cause
+            return proof  # Every answer would fail on the missing name, which is already reported.
         tests = LessonTests(assignment)
         for exercise in assignment.coded:
-            _blank_earns_nothing(tests, exercise, proof)
-            _verdicts_hold(tests, bank, exercise, seeds, proof)
+            _check_blank_answer(tests, exercise, proof)
+            _check_known_answers(tests, bank, exercise, seeds, proof)
             if exercise.kind == "function":
-                _mistakes_are_named(tests, bank, exercise, proof)
+                _check_messages(tests, bank, exercise, proof)
                 if mutate:
-                    _mutants_are_caught(tests, bank, exercise, proof)
+                    _check_mutants(tests, bank, exercise, proof)
     return proof
 
 
@@ -80,7 +80,7 @@ def _dropped(assignment: Assignment, bank: Bank) -> Iterator[str]:
         yield f"there is no exercise {name}: its entries in {file} are ignored."
 
 
-def _blank_earns_nothing(tests: LessonTests, exercise: Exercise, proof: Proof) -> None:
+def _check_blank_answer(tests: LessonTests, exercise: Exercise, proof: Proof) -> None:
     blank = tests.answer(exercise, exercise.stub)
     if not exercise.tests:
         proof.faults.append(f"{exercise.name} has no test cell.")
@@ -89,7 +89,7 @@ def _blank_earns_nothing(tests: LessonTests, exercise: Exercise, proof: Proof) -
             proof.faults.append(f"{test.id} passes the untouched answer.")
 
 
-def _verdicts_hold(
+def _check_known_answers(
     tests: LessonTests, bank: Bank, exercise: Exercise, seeds: int, proof: Proof
 ) -> None:
     name = exercise.name
@@ -115,7 +115,7 @@ def _verdicts_hold(
             proof.counts["accepted" if right else "caught"] += 1
 
 
-def _mistakes_are_named(tests: LessonTests, bank: Bank, exercise: Exercise, proof: Proof) -> None:
+def _check_messages(tests: LessonTests, bank: Bank, exercise: Exercise, proof: Proof) -> None:
     known = tests.symptoms(bank, exercise)
     for answer in (a for a in bank.wrong if a.exercise == exercise.name):
         proof.counts["wrong functions"] += 1
@@ -136,7 +136,7 @@ def _mistakes_are_named(tests: LessonTests, bank: Bank, exercise: Exercise, proo
             proof.remarks.append(f"only hidden tests name this in {exercise.name}: {answer.text}")
 
 
-def _mutants_are_caught(tests: LessonTests, bank: Bank, exercise: Exercise, proof: Proof) -> None:
+def _check_mutants(tests: LessonTests, bank: Bank, exercise: Exercise, proof: Proof) -> None:
     excused = {change for name, change in bank.equivalent if name == exercise.name}
     survivors = set()
     for change, source in mutants(exercise.solution).items():

@@ -35,8 +35,8 @@ class Entry:
     parts: tuple[str, ...]
     size: int
     open: Callable[[], IO[bytes]]
-    version: str  # changes with the content, and is known without reading it
-    packed_at: str = ""  # by the clock of whatever made the zip
+    version: str  # a checksum or file times, which show a change without reading the file
+    packed_at: str = ""  # the date in the zip, in an unknown time zone
 
     @property
     def name(self) -> str:
@@ -72,7 +72,7 @@ def is_clutter(parts: tuple[str, ...]) -> bool:
 
 @contextlib.contextmanager
 def opened(path: Path, most_files: int = MOST_FILES) -> Iterator[list[Entry]]:
-    """The files of a zip or a folder, by name."""
+    """The files in a zip or a folder, sorted by path."""
     with contextlib.ExitStack() as stack:
         try:
             archive = None if path.is_dir() else stack.enter_context(zipfile.ZipFile(path))

@@ -19,7 +19,8 @@ NOT_POINTS = re.compile(
     r".*\d (percentage|letter|text|complete/incomplete)\] ?\|\d+|.*grade symbol"
 )
 
-# Beside the assignment's name, any other word may mean another task: "Quiz on solvers".
+# Words that a heading may add to the assignment's name. Any other may mean another task, as in
+# "Quiz on solvers".
 PLAIN_WORDS = """lab laboratory assignment homework hw notebook nb week problem set ps pset exercise
     exercises sheet project part unit module optional linear regression linreg
     programming coding python jupyter graded points pts"""
@@ -46,7 +47,7 @@ def choose_column(sheet: Sheet, assignment: Assignment, wanted: str | None) -> C
         part = re.compile(rf"{start}{re.escape(text)}(?!\d)")
         found = found or [c for c in columns if part.search(heading(c.header))]
     else:
-        found = [column for column in columns if _names(column.title, assignment)]
+        found = [column for column in columns if _mentions(column.title, assignment)]
         if len(found) == 1 and _names_something_else(found[0].title, assignment):
             found = []
         if sheet.is_worksheet or [heading(c.header) in GRADE for c in columns] == [True]:
@@ -84,7 +85,7 @@ def _spaced(text: str) -> str:
     return re.sub(r"[\W_]+", " ", f" {text.casefold()} ")
 
 
-def _names(title: str, assignment: Assignment) -> bool:
+def _mentions(title: str, assignment: Assignment) -> bool:
     """Whether the title holds the assignment's name or its notebook's heading, less the number."""
     names = (re.sub(r"^\d+\W+", "", name) for name in (assignment.id, assignment.title))
     return any(_spaced(name) in _spaced(title) for name in names)
@@ -105,7 +106,7 @@ def _stated_maxima(sheet: Sheet, column: Column) -> set[str]:
 
 
 def maximum_rows(sheet: Sheet, column: Column) -> list[int]:
-    """Canvas's row of maxima, known by its label or by standing between header and class."""
+    """Canvas's "Points Possible" row, found by that label or by its place above the students."""
     table = sheet.table
     rows = [n for n in table.body if "points possible" in map(heading, table.rows[n])]
     above = range(table.top + 1, sheet.rows[0].number)
@@ -133,7 +134,7 @@ def _number(text: str, sheet: Sheet, column: Column) -> float:
 
 
 def decimal_sign(sheet: Sheet, column: Column) -> str:
-    """The sheet's own, which is the one that its system or spreadsheet will read back."""
+    """The point or comma that the sheet uses, since its system expects the same in an upload."""
     table = sheet.table
     columns = [column.index, sheet.column(MAXIMUM), *(c.index for c in _mark_columns(sheet))]
     for cell in (table.cell(row, index) for index in columns for row in table.body):

@@ -17,6 +17,7 @@ GRADESCOPE = re.compile(r"submission_\d+|submission_metadata\.yml|assignment_\d+
 @dataclass
 class Attempt:
     files: list[tuple[tuple[str, ...], Entry]]  # each with its path in the student's folder
+    # The rest are as in `Label`.
     order: str
     time: str
     late: bool
@@ -107,10 +108,10 @@ def _recognise(
 def _depth_of_class(
     levels: list[tuple[Items, list[str]]], assignment_ids: list[str], students: set[str]
 ) -> int:
-    """That of the most known students.
+    """How deep the students' folders lie: at the level that names the most known students.
 
-    Failing that, the innermost folders are the class if several hold work, no notebook is beside
-    them, and none has an assignment's name. Otherwise they lie within one student's folder.
+    If none does, they are the innermost folders, provided that several hold work, no notebook is
+    beside them, and none has an assignment's name. Otherwise the download is of one student.
     """
     known = [sum(name.casefold() in students for name in folders) for _, folders in levels]
     if any(known):
@@ -132,7 +133,7 @@ def _by_attempt(labels: list[Label]) -> list[list[Label]]:
     for label in labels:
         attempts[label.attempt].append(label)
     orders = {key: max(label.order for label in group) for key, group in attempts.items()}
-    if not all(orders.values()):  # none can be called the latest, so `grade` gets to see them all
+    if not all(orders.values()):  # The latest is unknown, so `grade` gets them all.
         return [labels]
     return [attempts[key] for key in sorted(attempts, key=orders.__getitem__)]
 

@@ -24,7 +24,7 @@ UPLOAD = {
 def pack_feedback(
     course: Course, assignment: Assignment, marked: list[Standing], path: Path
 ) -> list[str]:
-    """Returns what to tell the instructor."""
+    """Write the zip, and return what to tell the instructor."""
     students = [standing.student for standing in marked if standing.record]
     systems, by_hand = set(), []
     with replacing(path) as partial, ZipFile(partial, "w", ZIP_DEFLATED, compresslevel=1) as pack:

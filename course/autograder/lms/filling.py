@@ -11,7 +11,7 @@ from autograder.lms.sheet_rows import match
 from autograder.lms.sheets import Sheet
 from autograder.store.marks import Person
 
-EXCUSED = {"ex", "excused", "exempt", "n/a"}  # a mark would undo the instructor's decision
+EXCUSED = {"ex", "excused", "exempt", "n/a"}  # These cells are never overwritten with a mark.
 
 
 @dataclass
@@ -20,7 +20,7 @@ class Filled:
     maximum: float | None
     count: int = 0
     upload: bytes = b""
-    # Students, by what is to be said of them
+    # Each remark for the instructor, with the students that it is about.
     remarks: dict[str, list[Person]] = field(default_factory=dict)
 
     def remark(self, text: str, person: Person) -> None:
@@ -31,7 +31,7 @@ class Filled:
             yield f"Out of {points:g}, since the sheet states no maximum"
         elif self.maximum != points:
             yield f"Scaled from {points:g} to {self.maximum:g} points"
-        # In full: this is the only list of those whose mark did not arrive.
+        # Everyone is named, since nothing else lists those whose mark did not arrive.
         yield from (f"{text}: {', '.join(map(str, who))}" for text, who in self.remarks.items())
 
 
@@ -84,9 +84,9 @@ def fill(
     for row in (row for row in sheet.rows if row not in claimed):
         filled.remark("On the sheet with no submission here, and left alone", row.person)
     filled.count = len(given)
-    if sheet.is_worksheet:  # It is one assignment's, and Moodle skips what has changed since.
+    if sheet.is_worksheet:  # It can go back whole: Moodle skips rows that have changed since.
         filled.upload = table.to_bytes([table.top, *table.body], range(len(table.header)))
-    else:  # Any other cell would undo what has been entered since the sheet was exported.
+    else:  # Only our marks go back: other cells would undo what was entered since the export.
         rows = [table.top, *maximum_rows(sheet, column), *sorted(given)]
         filled.upload = table.to_bytes(rows, sorted({*sheet.naming_columns(), column.index}))
     return filled

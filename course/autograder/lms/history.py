@@ -51,7 +51,7 @@ class History:
     def offer(self, staged: Path, attempt: Imported) -> Change:
         """Move the staged attempt into `submitted/`, unless what is there is the same or newer."""
         current, present = self.current, self.submitted.exists()
-        self._date(attempt)
+        self._fill_in_time(attempt)
         if attempt.order < current.order and self._only_lost_files(staged, attempt):
             attempt = replace(attempt, order=current.order)
         if present and _is_older(attempt, current):
@@ -59,8 +59,8 @@ class History:
             self._keep(staged, attempt)
             return "older"
         if present and attempt.content == current.content:
-            # A time can become known later, and one that was corrected by hand stays.
-            if current.set_aside:  # The folder holds another attempt, with its own time.
+            # The same files: fill in a time that was unknown, but keep one corrected by hand.
+            if current.set_aside:  # `restore` has put an earlier attempt, and its time, in place.
                 attempt = replace(attempt, set_aside=current.set_aside, late=current.late)
             elif _is_retimed(attempt, current) or not (current.time or time_in(self.submitted)):
                 _write_time(self.submitted, attempt.time)
@@ -76,7 +76,7 @@ class History:
         return "replaced" if present else "new"
 
     def _only_lost_files(self, staged: Path, attempt: Imported) -> bool:
-        """In Moodle, deleting the newest file makes a later attempt's dates the earlier ones."""
+        """Whether a Moodle attempt seems older only because the student deleted its newest file."""
         if attempt.system != "Moodle":
             return False
         if attempt.content == self.current.content:
@@ -85,7 +85,7 @@ class History:
         return is_later and {*_hashes(staged).values()} <= {*_hashes(self.submitted).values()}
 
     def _take_earlier_time(self, attempt: Imported) -> None:
-        """If the same files were handed in before. A time that was corrected by hand stays."""
+        """Date files that were handed in twice by the first time, unless it was set by hand."""
         current = self.current
         is_same = {current.content, *current.earlier} == {attempt.content}
         if is_same and attempt.system != "Moodle" and time_in(self.submitted) == current.time:
@@ -99,7 +99,7 @@ class History:
             earlier = sorted([*self.current.earlier, attempt.content])
             self._remember(replace(self.current, earlier=earlier))
 
-    def _date(self, attempt: Imported) -> None:
+    def _fill_in_time(self, attempt: Imported) -> None:
         """Give its time to an attempt that was imported before the time zone was set."""
         if attempt.time and not self.current.time:
             for folder in (self._place(UNDATED, attempt.content), self.submitted):
@@ -110,7 +110,10 @@ class History:
         return sorted(folder for folder in self._folder.glob("*") if folder.is_dir())
 
     def restore(self, kept: Path) -> None:
-        """The record still describes the latest attempt, so importing that again does nothing."""
+        """Make a kept attempt the one that counts.
+
+        The record still describes the latest attempt, so importing that again does not undo this.
+        """
         latest = self.current.set_aside
         if self.submitted.exists():
             shelved = self._shelve(self.submitted, self.current.late)
@@ -120,6 +123,7 @@ class History:
         self._remember(replace(self.current, set_aside=set_aside, late=kept.name.startswith(LATE)))
 
     def _shelve(self, folder: Path, late: bool) -> Path:
+        """Move an attempt to the kept ones, and return its new folder."""
         when = time_in(folder)[:19].replace(":", "") or (LATE if late else UNDATED)
         place = self._place(when, content_digest(folder))
         if place.exists():

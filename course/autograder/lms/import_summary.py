@@ -1,4 +1,4 @@
-"""What `linreg-course import` prints, and the list of every file that it writes."""
+"""What `linreg-course import` prints, and its CSV of what became of each file."""
 
 import os
 import shlex

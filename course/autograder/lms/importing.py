@@ -39,7 +39,7 @@ class Import:
     system: str
     roster: Roster
     arrivals: list[Arrival]
-    left: list[FileOutcome]  # the files of nobody in the class
+    left: list[FileOutcome]  # files that belong to nobody in the class
     marks_before: dict[str, Marks]  # empty if no attempt was replaced
     remarks: list[str]
 
@@ -62,7 +62,7 @@ def import_download(
                 ids = roster.admit(download, sheet)
                 for given, attempts in download.attempts.items():
                     if (row := roster.rows.get(ids[given])) and row.participant == given:
-                        attempts[-1].time = row.submitted.strip("-")  # Moodle's is on its sheet.
+                        attempts[-1].time = row.submitted.strip("-")  # Only Moodle's sheet has it.
                 work = {ids[given]: attempts for given, attempts in download.attempts.items()}
                 dropped = [work.pop(student) for student in roster.removed & work.keys()]
                 staged = stage(course, assignment_id, download.system, work, folder)
@@ -100,7 +100,7 @@ def _refuse_one_students_folder(path: Path, entries: list[Entry], students: set[
 @contextlib.contextmanager
 def _staging_folder(course: Course) -> Iterator[Path]:
     folder = course.records / ".importing"
-    shutil.rmtree(folder, ignore_errors=True)  # left by a run that was killed
+    shutil.rmtree(folder, ignore_errors=True)  # A killed import may have left it.
     try:
         yield folder
     finally:

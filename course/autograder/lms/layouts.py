@@ -15,14 +15,14 @@ Items = dict[str, list[Entry]]  # each file or folder at the top of a download, 
 
 @dataclass(frozen=True)
 class Label:
-    """What the name of such an item says."""
+    """What the name of a file or folder at the top of a download says about it."""
 
     item: str
     person: Person
-    file: str = ""  # the student's own name for it; none for a folder
+    file: str = ""  # the name that the student gave the file; "" for a folder
     attempt: str = ""  # the same for all of one attempt's items
     order: str = ""  # sorts a student's attempts, also across downloads
-    time: str = ""  # as written, in an unnamed zone
+    time: str = ""  # as the system wrote it, without a time zone
     late: bool = False
     return_to: str = ""  # how the path of a feedback file must begin
 
@@ -48,7 +48,7 @@ def _matches(pattern: re.Pattern[str], items: Items) -> list[re.Match[str]]:
 
 
 def canvas(items: Items, assignment_id: str) -> Iterator[Label]:
-    """A download holds only each student's current submission, so all their files are one."""
+    """Canvas gives only a student's latest submission, so all their files are one attempt."""
     found = [match for match in _matches(CANVAS, items) if items[match[0]][0].parts[-1] == match[0]]
     for match in found:
         student = match["user"] or f"anonymous-{match['anonymous']}"
@@ -114,7 +114,7 @@ def brightspace(items: Items, assignment_id: str) -> Iterator[Label]:
         )
 
 
-# The loosest pattern comes last, and loses a tie.
+# The first wins a tie, so the pattern that most names fit comes last.
 LAYOUTS: dict[str, Callable[[Items, str], Iterator[Label]]] = {
     "Moodle": moodle,
     "Blackboard": blackboard,

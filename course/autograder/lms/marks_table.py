@@ -29,7 +29,7 @@ def marks_table(
 def term_table(
     results: Mapping[Assignment, list[Standing]], people: Mapping[str, Person]
 ) -> Iterator[list[object]]:
-    """Missing work counts as nothing. A flagged submission leaves the total open."""
+    """Missing work counts as nothing. A flagged submission leaves the total blank."""
     yield [*ABOUT, *(assignment.id for assignment in results), "total", "max_total"]
     most = sum(
         assignment.points for assignment, found in results.items() if any(s.marks for s in found)

@@ -34,7 +34,7 @@ def whole_number(identifier: str) -> str:
 
 
 def checked_id(student: str) -> str:
-    """An ID names a folder, and nbgrader puts it in file patterns."""
+    """Refuses an ID that cannot name a folder, or that nbgrader would read as a file pattern."""
     if not (student.isprintable() and re.fullmatch(r'(?![. ])[^/\\*?\[\]<>:"|]+', student)):
         raise UserError(f"{student!r} cannot be a student's ID, since it cannot name a folder.")
     if len(student.encode()) > MOST_BYTES:
@@ -43,7 +43,7 @@ def checked_id(student: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    """Without case, accents or punctuation, which file names lose."""
+    """A name's sorted words, without the case, accents and punctuation that file names lose."""
     plain = unicodedata.normalize("NFKD", text).casefold()
     found = ("".join(filter(str.isalnum, word)) for word in re.split(r"[\s,]+", plain))
     return sorted(filter(None, found))

@@ -46,7 +46,7 @@ class Roster:
         return {student.casefold() for student in (*self.people, *listed)}
 
     def admit(self, download: Download, sheet: Sheet | None) -> dict[str, str]:
-        """Add a download's students and a sheet's. Returns the student for each arrival's ID."""
+        """Add the students of a download and a sheet. Maps the download's IDs to the course's."""
         arrivals = download.people.values()
         known_ids, spellings = set(self.people), self._spellings()
         ids = {p.id: spellings.get(p.id.casefold(), p.id) for p in arrivals}
@@ -75,16 +75,16 @@ class Roster:
         return ids
 
     def _known_by_other_ids(self, system_ids: Iterable[str], sheet: Sheet | None) -> dict[str, str]:
-        """For these IDs of a system's, the students whom the course knows by something else."""
+        """Maps a system's IDs to the course's, for students who are enrolled under another ID."""
         stable = {s: person for s, person in self.people.items() if not is_provisional(s)}
-        strange = [
+        unknown = [
             s for s in system_ids if s not in stable or stable[s].lms_user_id not in (None, s)
         ]
         students = {p.lms_user_id.casefold(): p.id for p in stable.values() if p.lms_user_id}
-        if strange and sheet and not sheet.is_worksheet:
+        if unknown and sheet and not sheet.is_worksheet:
             rows = match(sheet, [*stable.values()], self.aliases).rows
             students |= {row.person.id.casefold(): student for student, row in rows.items()}
-        return {s: students[s.casefold()] for s in strange if s.casefold() in students}
+        return {s: students[s.casefold()] for s in unknown if s.casefold() in students}
 
     def _spellings(self) -> dict[str, str]:
         """Each known student's ID, by their e-mail address and by that ID, both in lower case."""
@@ -148,7 +148,7 @@ class Roster:
 
 
 def _without_tags(person: Person) -> Person:
-    """The formgrader puts names into its page as they are, and students can choose their own."""
+    """Students can choose their own names, and the formgrader shows them without escaping HTML."""
     first, last = (
         name and name.replace("<", "‹") for name in (person.first_name, person.last_name)
     )
@@ -172,7 +172,7 @@ def _clashes(course: Course, assignment_ids: list[str], old: str, new: str) -> b
 
 
 def rename(course: Course, gradebook: Gradebook, moves: dict[str, str]) -> None:
-    """The gradebook comes last: while the old ID is there, the next import finishes the move."""
+    """Move students to new IDs. The gradebook is last, so the next import can finish the job."""
     for assignment_id in course.assignment_ids():
         for old, new in moves.items():
             _move_files(course, assignment_id, old, new)

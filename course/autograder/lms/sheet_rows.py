@@ -20,7 +20,7 @@ from autograder.store.marks import Person
 @dataclass
 class Matches:
     rows: dict[str, Row] = field(default_factory=dict)  # by student
-    by_name: list[str] = field(default_factory=list)  # students with nothing better to go by
+    by_name: list[str] = field(default_factory=list)  # students who were matched by name alone
     heading: str = ""  # of the column that holds the course's IDs
 
 
@@ -43,7 +43,7 @@ def match(sheet: Sheet, people: list[Person], aliases: Mapping[str, str]) -> Mat
             matches.rows[person.id] = rows[0]
         elif rows and not is_provisional(owners[rows[0]]):
             raise sheet.table.error(rows[0].number, f"fits both {owners[rows[0]]} and {person.id}")
-    # A student who has a number already is not the stranger who shares their name.
+    # A row that is tied to one Brightspace number must not match a namesake with another.
     numbered = {_key(new) for old, new in aliases.items() if old.startswith(BRIGHTSPACE_PREFIX)}
     free = [row for row in sheet.rows if numbered.isdisjoint(map(_key, row.identifiers.values()))]
     match_brightspace(free, people, matches)
@@ -76,7 +76,7 @@ def _by_participant(
 
 
 def _key(identifier: str) -> str:
-    """What is left of it once a spreadsheet has taken it for a number."""
+    """An ID in a form that survives a spreadsheet, which turns 007 into 7 or 7.0."""
     return re.sub(r"^0+(\d+)$", r"\1", whole_number(identifier.casefold()))
 
 
@@ -113,17 +113,18 @@ def _fits_by_chance(index: dict[str, list[Row]], people: list[Person]) -> bool:
 
 
 def _fit(index: dict[str, list[Row]], people: list[Person]) -> tuple[int, int]:
+    """How many students a column finds by any identifier, and how many by the course's ID."""
     by_id = sum(_key(person.id) in index for person in people)
     return sum(bool(_look_up(index, person)[1]) for person in people), by_id
 
 
 def match_brightspace(rows: list[Row], people: list[Person], matches: Matches) -> None:
-    """Brightspace's downloads carry a number that its sheets may lack, so other clues serve."""
-    strangers = [p for p in people if p.id.startswith(BRIGHTSPACE_PREFIX) and is_provisional(p.id)]
+    """Brightspace's sheets may lack the number in its downloads, so try other clues in turn."""
+    unmatched = [p for p in people if p.id.startswith(BRIGHTSPACE_PREFIX) and is_provisional(p.id)]
     index = _index(rows)
     by_name = _grouped(rows, lambda row: {" ".join(words(row.person.name))} - {""})
-    numbers = {p.id: _key(p.id.removeprefix(BRIGHTSPACE_PREFIX)) for p in strangers}
-    # A few equal numbers are chance.
+    numbers = {p.id: _key(p.id.removeprefix(BRIGHTSPACE_PREFIX)) for p in unmatched}
+    # The numbers count as IDs only if most are on the sheet: a few may match by chance.
     numbers_are_ids = 2 * sum(number in index for number in numbers.values()) > len(numbers)
 
     def as_set_by_hand(person: Person) -> list[Row]:
@@ -141,7 +142,7 @@ def match_brightspace(rows: list[Row], people: list[Person], matches: Matches) -
         return by_name.get(" ".join(words(person.name)), [])
 
     for clue in (as_set_by_hand, by_username, by_number, by_full_name):
-        found = {person.id: clue(person) for person in strangers if person.id not in matches.rows}
+        found = {person.id: clue(person) for person in unmatched if person.id not in matches.rows}
         claims = Counter(
             [*matches.rows.values(), *(row for fits in found.values() for row in fits)]
         )

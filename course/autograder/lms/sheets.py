@@ -61,7 +61,7 @@ SUBMITTED = re.compile(
 @dataclass(frozen=True, eq=False)
 class Row:
     number: int
-    person: Person  # under the sheet's own first identifier
+    person: Person  # whose ID is the first of the row's identifiers
     identifiers: dict[str, str]  # by heading
     participant: str = ""  # Moodle's, as a provisional ID
     submitted: str = ""  # Moodle's "Last modified (submission)"
@@ -100,7 +100,7 @@ class Sheet:
 
     def _participant_column(self) -> int | None:
         column = self.column(PARTICIPANT)
-        # "ID" beside "Grade" may be anybody's sheet. Moodle's has more beside them.
+        # Any sheet may have an "ID" column, so it takes another of Moodle's headings to be sure.
         certain = self.column(PARTICIPANT[:-1] + MAXIMUM) is not None
         first = next(filter(None, (self.table.cell(row, column) for row in self.table.body)), "")
         return column if certain and re.fullmatch(r"\D+\d+", first) else None

@@ -18,7 +18,7 @@ def as_text(value: object) -> object:
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
-    """In UTF-8, with None as a blank cell. Pass numbers as numbers: the string "-1" is text."""
+    """Writes UTF-8, with None as a blank cell. Pass numbers as numbers: the string "-1" is text."""
     text = io.StringIO()
     # All text is quoted, so that it stays in one cell where Excel also splits at semicolons.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)

@@ -17,7 +17,7 @@ from autograder.lms.unpacking import FileOutcome, Recogniser, Unpacker
 from autograder.store.policy import read_policy
 from autograder.store.records import Imported, read_imported
 
-THREADS = 4  # also with fewer cores, since each spends some of its time waiting
+THREADS = 4  # even on fewer cores, since each often waits for the disk
 
 
 class Staged(NamedTuple):
@@ -36,9 +36,16 @@ def stage(
     """Each student's attempts, the latest last. What was imported before is not unpacked again."""
     zone, staged, total = read_policy(course).zone, {}, 0
 
-    def described(attempt: Attempt, known: Imported) -> Imported:
-        named = replace(known, order=attempt.order, return_to=attempt.return_to, late=attempt.late)
-        return replace(named, system=system, time=utc_time(attempt.time, zone) or known.time)
+    def described(attempt: Attempt, record: Imported) -> Imported:
+        """`record`, with what the download's file names say about the attempt."""
+        return replace(
+            record,
+            system=system,
+            order=attempt.order,
+            time=utc_time(attempt.time, zone) or record.time,
+            return_to=attempt.return_to,
+            late=attempt.late,
+        )
 
     def unpack(student: str) -> list[Staged]:
         done, outcomes = [], list[FileOutcome]()
@@ -47,7 +54,8 @@ def stage(
             folder = scratch / f"{student}-{number}"
             outcomes = superseded(outcomes) + unpacker.unpack(attempt, folder)
             found = Imported(content=content_digest(folder), time=time_in(folder))
-            if attempt is work[student][-1]:  # Until this one is in place, the import is not done.
+            # Only the last records the listing, so that an interrupted import is done again.
+            if attempt is work[student][-1]:
                 listing = _listing(work[student])
                 found = replace(found, listing=listing, outcomes=[*map(list, outcomes)])
             done.append(Staged(folder, described(attempt, found), unpacker.bytes_used))
@@ -56,9 +64,10 @@ def stage(
     for student, attempts in work.items():
         known = read_imported(course, student, assignment_id) or Imported()
         latest = described(attempts[-1], known)
-        to_date = len(attempts) > 1 and latest.time and not known.time  # the earlier ones too
+        # Once a time zone is set, earlier attempts are unpacked again to get their times.
+        needs_times = len(attempts) > 1 and latest.time and not known.time
         is_there = course.submitted(student, assignment_id).exists()
-        if known.listing == _listing(attempts) and is_there and not to_date:
+        if known.listing == _listing(attempts) and is_there and not needs_times:
             staged[student] = [Staged(scratch, latest)]
     if fresh := [student for student in work if student not in staged]:
         recogniser = Recogniser(course, assignment_id)
@@ -78,12 +87,13 @@ def superseded(outcomes: list[FileOutcome]) -> list[FileOutcome]:
 
 
 def _listing(attempts: list[Attempt]) -> str:
+    """A digest that shows, without unpacking, whether a student's files have changed."""
     entries = (entry for attempt in attempts for _, entry in attempt.files)
     return digest(*(f"{entry.name} {entry.size} {entry.version}" for entry in entries))
 
 
 def _require_this_assignment(assignment_id: str, latest: list[Staged]) -> None:
-    """The wrong download would replace the work of the whole class."""
+    """Refuse another assignment's download, which would replace the work of the whole class."""
     kinds = Counter(kind for each in latest for kind in _handed_in(each.imported))
     for other, count in kinds.most_common(1):
         if count > max(1, 4 * kinds[assignment_id]):

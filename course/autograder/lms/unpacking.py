@@ -32,12 +32,12 @@ class FileOutcome(NamedTuple):
     file: str
     result: Literal["taken", "superseded", "left"]
     reason: str = ""
-    assignment_id: str = ""  # that a notebook's exercises belong to
+    assignment_id: str = ""  # for a notebook, the assignment that it belongs to
     trouble: bool = False  # work may be lost unless somebody looks
 
 
 class Recogniser:
-    """Tells the course's own files, and which assignment a notebook belongs to."""
+    """Recognises the release's own files, and which assignment a notebook belongs to."""
 
     def __init__(self, course: Course, assignment_id: str) -> None:
         self._assignment_id = assignment_id
@@ -73,14 +73,14 @@ class Recogniser:
 
 
 def _signs_of_assignment(assignment: Assignment) -> set[str]:
-    """The IDs of its answers. A plain assignment's need not be names in the code: add its text."""
+    """What identifies its notebooks: the answers' IDs and, if it is plain, the cells' text."""
     cells = [cell for source in assignment.notebooks for cell in source.released.cells]
     texts = {cell.source.strip() for cell in cells if assignment.plain and not is_solution(cell)}
     return {grade_id(cell) for cell in cells if is_solution(cell) or is_task(cell)} | texts - {""}
 
 
 def _cell_ids(path: Path) -> set[str]:
-    """Those of a notebook in good order, far more quickly than `read_cells` finds them."""
+    """The grade_ids of an undamaged notebook. This is much quicker than `read_cells`."""
     try:
         cells = json.loads(file_content(path))["cells"]
         return {cell["metadata"].get("nbgrader", {}).get("grade_id") for cell in cells}
@@ -101,9 +101,9 @@ class Unpacker:
         folder.mkdir(parents=True)
         outcomes = []
         repeats = Counter(path for path, _ in attempt.files)
-        # Notebooks first, so that other files cannot use up their room.
+        # Notebooks first, so that other files cannot use up the size limit before them.
         for path, entry in sorted(attempt.files, key=lambda file: not is_notebook(file[0][-1])):
-            if repeats[path] > 1:  # neither may have the name and place that `grade` prefers
+            if repeats[path] > 1:  # Move both aside, or `grade` would silently prefer one.
                 path = ("same name", *path)
             if path[0].casefold() not in RECEIPTS:
                 outcomes += self._file(entry, entry.name, path, folder, nesting=0)
@@ -152,7 +152,7 @@ class Unpacker:
         return [FileOutcome(name, "taken", "a file for the student's code to use")]
 
     def _zip(self, archive: Path, name: str, nesting: int) -> list[FileOutcome]:
-        """One student's bad zip does not hold up the class. It stays, for `grade` to flag."""
+        """Unpack a student's zip. A bad one stays packed for `grade` to flag, and stops nobody."""
         folder = _unused(archive.with_name(f"unzipped {archive.stem}"))
         try:
             if nesting > MOST_NESTING:

@@ -28,7 +28,7 @@ OUTDATED = (
 def take_extensions(
     course: Course, gradebook: Gradebook, assignment_id: str, rows: Mapping[str, Row]
 ) -> list[str]:
-    """Store those of these students' rows, and return what to tell the instructor."""
+    """Store the extensions that these rows show, and return what to tell the instructor."""
     policy, found = read_policy(course), dict[str, datetime | str]()
     due = policy.due.get(assignment_id) or gradebook.due_dates().get(assignment_id)
     for student, row in rows.items():

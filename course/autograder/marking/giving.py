@@ -1,5 +1,8 @@
-"""Storing what a marker decides. Each change says what the marker saw, and is refused if that
-no longer holds."""
+"""Storing a marker's decisions.
+
+Each change names the answer and the mark that the marker saw. It is refused if either has changed
+since, so that nobody overwrites another marker or marks an old answer.
+"""
 
 import contextlib
 from collections.abc import Iterator
@@ -14,7 +17,9 @@ from autograder.store.marks import Mark
 from autograder.store.records import MarkingRecord, read_marking, read_record, write_marking
 
 LONGEST_COMMENT = 10_000  # characters
-CHANGED, TAKEN = "changed", "taken"  # why a mark is refused: the answer is new, or the mark is
+# Why a mark is refused.
+CHANGED = "changed"  # The student has handed in another answer.
+TAKEN = "taken"  # Someone else has marked it meanwhile.
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ class Given:
 
 @dataclass(frozen=True)
 class Change:
-    student: str  # an alias
+    student: str  # the anonymous alias that the page uses
     answer: str  # the digest of the answer that the marker read
     seen: tuple[float | None, str]  # the score and the comment that it had then
     mark: Given
@@ -53,7 +58,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Refusal:
-    student: str  # an alias
+    student: str  # the anonymous alias that the page uses
     why: str
     wanted: float | None
     stored: float | None = None
@@ -66,7 +71,7 @@ def require_within(number: Any, most: float) -> None:
 
 @contextlib.contextmanager
 def _changing(desk: Desk, question: str) -> Iterator[tuple[Gradebook, MarkingRecord]]:
-    """The gradebook is written first: a mark that has lost its ticks is still a mark."""
+    """Saves the gradebook before the ticks, so that a crash in between loses no mark."""
     with desk.gradebook() as gradebook:
         marking = read_marking(desk.course, desk.assignment_id)
         with gradebook.transaction():

@@ -15,9 +15,9 @@ FORMAT = 1  # of the files that static/sources.js writes
 
 
 def merge(desk: Desk, paths: list[Path], overwrite: bool = False) -> Iterator[str]:
-    """A report on each file."""
+    """Store the marks in these files, and yield a report on each."""
     desk.look_again()
-    # Every file is read before any is taken in, so that a wrong one stops the whole.
+    # Every file is read before any is taken in, so that a wrong one leaves all marks unchanged.
     for path, by_question in [(path, _read(desk, path)) for path in paths]:
         refused = [
             (question, refusal)

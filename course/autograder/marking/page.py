@@ -11,7 +11,7 @@ SCRIPTS = ("dom", "sources", "saving", "answers", "giving", "view", "flags", "ke
 
 
 def marking_page(share: dict[str, Any] | None = None) -> str:
-    """The page that asks its server for everything, or else a copy that holds `share`."""
+    """The page for the server, or with `share`, an assistant's copy that works offline."""
     static = files("autograder.marking") / "static"
 
     def read(name: str) -> str:

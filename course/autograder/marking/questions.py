@@ -8,7 +8,7 @@ from autograder.assignment import Assignment
 from autograder.exercises import Exercise, split_sample
 from autograder.files import digest
 
-Ticks = Mapping[str, float]  # by rubric line: the part of it that was earned, up to 1
+Ticks = Mapping[str, float]  # the fraction of each rubric line that an answer earned
 
 _HEADING = re.compile(r"^\*\*Rubric.*?\*\*", re.M)
 _LINE = re.compile(r"^(?:# *)?[-*] +(\d+(?:\.\d+)?)(?: points?)?: +(.+(?:\n +\S.*)*)\n?", re.M)
@@ -24,16 +24,16 @@ class Line:
 @dataclass(frozen=True)
 class Rubric:
     points: float
-    # By a digest of the criterion: ticks do not pass to a line that has come to mean another thing.
+    # Keyed by a digest of the criterion, so that a reworded line does not inherit old ticks.
     lines: dict[str, Line]
     guidance: str  # Markdown: whatever else the source has for markers, such as a sample answer
 
     def line_points(self, changed: Mapping[str, float]) -> dict[str, float]:
-        """`changed` has the shares that markers have set."""
+        """What each line is worth. `changed` holds the shares that markers have overridden."""
         return {k: changed.get(k, line.share) * self.points for k, line in self.lines.items()}
 
     def score(self, ticks: Ticks, changed: Mapping[str, float]) -> float | None:
-        """None unless there are ticks, and all are for lines of this rubric."""
+        """What the ticks add up to. None if there are none, or one is for an unknown line."""
         points = self.line_points(changed)
         if not ticks or not ticks.keys() <= points.keys():
             return None
@@ -64,8 +64,11 @@ def read_rubric(assignment: Assignment, exercise: Exercise) -> Rubric:
 
 
 def related_code(assignment: Assignment, exercise: Exercise) -> list[str]:
-    """The exercises that the question names in backticks. If it speaks of the student's code
-    and names none, they are the last section's worth of functions above it."""
+    """The exercises whose code a marker needs to see beside the answer.
+
+    They are those that the question names in backticks. If it only speaks of "your code" or the
+    like, they are the functions of the nearest section above that has any.
+    """
     functions = [e for e in assignment.coded if e.kind != "question"]
     quoted = re.findall(r"`(\w+)(?:\([^`]*\))?`", exercise.task)
     if named := [e.name for e in functions if e.name in quoted]:

@@ -82,7 +82,7 @@ class _Handler(RequestHandler):
 
 
 def serve(desk: Desk, port: int, browser: bool) -> None:
-    """Until Ctrl-C."""
+    """Serve the page until the user presses Ctrl-C."""
     logging.getLogger("tornado.access").disabled = True  # The page shows whatever fails.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):
@@ -95,7 +95,7 @@ async def _serve(desk: Desk, port: int, browser: bool) -> None:
     HTTPServer(Application(routes)).add_sockets(sockets)
     address = f"http://{LOOPBACK}:{sockets[0].getsockname()[1]}/{token}/"
     print(f"Mark {desk.assignment_id} at {address}\nPress Ctrl-C here when you stop.", flush=True)
-    # The browser is sent a private file, since other users can read a command's arguments.
+    # The browser gets the token through a private file: other users can read a command line.
     with tempfile.TemporaryDirectory(prefix=".open-", dir=desk.course.records) as folder:
         if browser:
             link = Path(folder, "mark.html")

@@ -17,18 +17,18 @@ def share(desk: Desk, copies: int) -> str:
         raise UserError(
             f"Answers may be out of date: run `linreg-course grade {desk.assignment_id}` first."
         )
-    # Question after question, so that each is marked by as few people as can be.
-    piles = [(q, rows) for q in outline["questions"] for rows in _unmarked(desk, q)]
-    if not piles:
+    # Dealt out in order of question, so that each question has as few markers as possible.
+    groups = [(q, rows) for q in outline["questions"] for rows in _unmarked(desk, q)]
+    if not groups:
         raise UserError(f"{desk.assignment_id} has no answers left to mark.")
-    if len(piles) < copies:
+    if len(groups) < copies:
         raise UserError(
-            f"{desk.assignment_id} has {counted(len(piles), 'different answer')} left to mark, "
+            f"{desk.assignment_id} has {counted(len(groups), 'different answer')} left to mark, "
             f"which is too few to share among {copies:,}."
         )
     lines = []
     for number in range(1, copies + 1):
-        own = piles[len(piles) * (number - 1) // copies : len(piles) * number // copies]
+        own = groups[len(groups) * (number - 1) // copies : len(groups) * number // copies]
         name = f"{desk.assignment_id}-share-{number}-of-{copies}"
         path = desk.course.root / "reports" / f"{name}.html"
         write_whole(path, marking_page(_copy(desk, outline, own) | {"name": name}))
@@ -39,17 +39,17 @@ def share(desk: Desk, copies: int) -> str:
 
 
 def _unmarked(desk: Desk, question: Json) -> list[list[Json]]:
-    """The rows, with identical answers in one pile and similar piles together."""
-    rows, piles = {row["student"]: row for row in question["rows"]}, dict[str, list[Json]]()
+    """The unmarked rows in groups of identical answers, with similar groups side by side."""
+    rows, groups = {row["student"]: row for row in question["rows"]}, dict[str, list[Json]]()
     for student in desk.order(question["name"]):
         if (row := rows[student])["mark"]["score"] is None:
-            piles.setdefault(row["twins"], []).append(row)
-    return [*piles.values()]
+            groups.setdefault(row["twins"], []).append(row)
+    return [*groups.values()]
 
 
-def _copy(desk: Desk, outline: Json, piles: list[tuple[Json, list[Json]]]) -> Json:
+def _copy(desk: Desk, outline: Json, groups: list[tuple[Json, list[Json]]]) -> Json:
     questions: dict[str, Json] = {}
-    for question, rows in piles:
+    for question, rows in groups:
         questions.setdefault(question["name"], question | {"rows": []})["rows"] += rows
     work = {
         name: {row["student"]: desk.work(name, row["student"]) for row in question["rows"]}

@@ -5,12 +5,12 @@ import re
 
 
 def similar_first(texts: list[str]) -> list[int]:
-    """The texts' places, each followed by that of the most similar text that is left."""
+    """The texts' indices, ordered so that each text is followed by the most similar one left."""
     # Imported late, since the page opens before the order is needed.
     import numpy as np
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    # The dash gives an answer with no words a term, and so a place beside the others like it.
+    # Answers without words all become a dash, so that they too end up side by side.
     words = [html.unescape(re.sub(r"<[^<>]*>", " ", text)).strip() or "-" for text in texts]
     if not words:
         return []

@@ -21,7 +21,7 @@ Cell = dict[str, Any]
 
 
 def recorded_cells(course: Course, assignment: Assignment, record: Record) -> list[Cell]:
-    """The cells that `record` is about. `grade` writes a notebook a moment before its record."""
+    """The student's graded cells. Refuses while `grade` has written them but not their record."""
     try:
         cells = own_cells(course, assignment, record.student)
         if notebook_is_whole(course, assignment, record):
@@ -39,7 +39,7 @@ def labelled(cells: list[Cell], *names: str) -> list[Cell]:
 
 
 def answer_text(cells: list[Cell], exercise: Exercise) -> str:
-    """HTML, or code with a digest of its outputs. Empty if the answer has no cell of its own."""
+    """Text by which to compare answers. Empty if the answer has no cell of its own."""
     return " ".join(
         "".join(cell["source"]) + (f" {digest(str(cell['outputs']))}" if "outputs" in cell else "")
         for cell in labelled(cells, exercise.name)
@@ -51,7 +51,7 @@ def shown_answer(
 ) -> dict[str, Any]:
     hide = _name_hider(person)
     answer = labelled(cells, exercise.name)
-    # An answer may have been typed anywhere, and a task may be about the other answers.
+    # Shown if the answer has no cell: it may be in an added one, or the task may be about others.
     elsewhere = cells if assignment.plain else labelled(cells, "")
     return {
         "found": bool(answer),
@@ -82,11 +82,14 @@ def _hidden_in(escaped: str, hide: Callable[[str], str]) -> str:
 
 
 def _name_hider(person: Person) -> Callable[[str], str]:
-    """Hides what students sign their work with. Very short names and IDs are left, and a lone
-    name counts only with its capital, since these are more often the answer's own words."""
-    anyhow = [text for text in person.identifiers if len(text) > 3]
-    anyhow += [person.name] * (" " in person.name)
-    patterns = [f"(?i:{re.escape(text)})" for text in sorted(anyhow, key=len, reverse=True)]
+    """A function that hides the student's name and IDs, so that marking is anonymous.
+
+    Very short ones are left, and a first or last name counts only with its capital, since
+    otherwise they are more often ordinary words.
+    """
+    in_any_case = [text for text in person.identifiers if len(text) > 3]
+    in_any_case += [person.name] * (" " in person.name)
+    patterns = [f"(?i:{re.escape(text)})" for text in sorted(in_any_case, key=len, reverse=True)]
     patterns += [re.escape(part) for part in person.name.split() if len(part) > 2]
     signature = re.compile(rf"(?<!\w)({'|'.join(patterns)})(?!\w)")
     return lambda text: signature.sub("[name]", text) if patterns else text

@@ -1,4 +1,4 @@
-"""A limit on the processor time that goes on a student's text outside the confined process.
+"""A limit on the processor time that the grader itself spends parsing a student's text.
 
 The parsers of Markdown, LaTeX and IPython's syntax all have inputs that take them minutes.
 """
@@ -25,7 +25,7 @@ class Allowance:
 
     @contextlib.contextmanager
     def spending(self) -> Iterator[None]:
-        """Raises `OutOfTime`. Where there are no signals, work that has begun runs to its end."""
+        """Raises `OutOfTime`. On Windows and in threads, work that has begun runs to its end."""
         if self._left <= 0:
             raise OutOfTime
         began = time.thread_time()
@@ -49,7 +49,8 @@ def _interrupted_after(seconds: float) -> Iterator[None]:
         # The signal repeats, since Python ignores an exception in a finaliser or a callback.
         signal.setitimer(signal.ITIMER_PROF, seconds, REPEAT_SECONDS)
         yield
-        signal.setitimer(signal.ITIMER_PROF, 0)  # here too, or a signal could cut the next line
+        # Also stopped here, since a signal during `finally` would leave the timer running.
+        signal.setitimer(signal.ITIMER_PROF, 0)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
 

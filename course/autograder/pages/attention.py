@@ -52,9 +52,9 @@ class Overview:
         return f"due {shown(due, self.schedule.policy.zone)}" if due else "no due date"
 
     def groups(self) -> list[Group]:
-        """The most pressing first, and none that is empty."""
+        """The groups that have any students, the most pressing first."""
 
-        def plain(state: State) -> dict[str, str]:
+        def without_details(state: State) -> dict[str, str]:
             return {standing.student: "" for standing in self.having(state)}
 
         flagged = {s.student: s.cause for s in self.having(State.FLAGGED)}
@@ -68,9 +68,9 @@ class Overview:
         groups = [
             Group("Flagged", flagged),
             Group("Extension for an unknown ID", {s: until[s] for s in until if s not in known}),
-            Group("Not graded yet", plain(State.UNGRADED)),
-            Group("Waiting for manual marks", plain(State.WAITING)),
-            Group("Missing", plain(State.MISSING)),
+            Group("Not graded yet", without_details(State.UNGRADED)),
+            Group("Waiting for manual marks", without_details(State.WAITING)),
+            Group("Missing", without_details(State.MISSING)),
             Group("Late", {student: text for student, text in late.items() if text}),
             Group("LATE in Canvas, with no penalty here", dict.fromkeys(marked_late, "")),
             Group("Extended", {s: until[s] for s in until if s in known}),

@@ -1,5 +1,7 @@
-"""The numbers in the class report. They are before late penalties, which say nothing of
-what was understood."""
+"""The numbers in the class report.
+
+Late penalties are left out, since they say nothing of what was understood.
+"""
 
 import statistics
 from collections import Counter, defaultdict
@@ -33,11 +35,11 @@ class Tally:
     mistakes: Counter[str] = field(default_factory=Counter)  # students, by diagnosis
     struggled: set[str] = field(default_factory=set)  # who tried it and lost points
     lost: float = 0  # points, by those students
-    undiagnosed: int = 0
+    undiagnosed: int = 0  # students whose wrong answer has no known cause
 
     @property
     def pass_rate(self) -> float | None:
-        """None while a written answer waits: the blank ones, marked first, would skew it."""
+        """None until all are marked: blank answers get their 0 first, and would skew it."""
         if self.results["waiting"] or not self.results.total():
             return None
         return self.results["full"] / self.results.total()
@@ -77,7 +79,7 @@ class Section(NamedTuple):
 class Distribution:
     scores: list[float]
     most: float
-    complete: bool  # if not, the written answers are left out for everyone
+    complete: bool  # False while some written answers are unmarked; then nobody's are counted
 
     @property
     def median(self) -> float:
@@ -85,7 +87,7 @@ class Distribution:
 
     @property
     def bins(self) -> list[int]:
-        """Each includes its lower edge. The last also holds full marks and extra credit."""
+        """Students in each tenth of the points. The last includes full marks and above."""
         found = Counter(
             min(BINS - 1, max(0, int(round(BINS * score / (self.most or 1), 9))))
             for score in self.scores

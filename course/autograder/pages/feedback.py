@@ -29,7 +29,7 @@ def _page_paths(course: Course, assignment: Assignment, student: str) -> list[Pa
 
 
 @functools.lru_cache(maxsize=16)
-def _same_for_everyone(assignment: Assignment) -> str:
+def _layout_digest(assignment: Assignment) -> str:
     """A digest of what every page shows of the lesson, and of the code that lays it out."""
     shown = [(e.title, e.section, e.task, e.graded_cells) for e in assignment.exercises.values()]
     folder = Path(__file__).parent
@@ -37,27 +37,29 @@ def _same_for_everyone(assignment: Assignment) -> str:
     return digest(assignment.title, repr(shown), *map(Path.read_bytes, code))
 
 
-def _made_from(assignment: Assignment, standing: Standing) -> str:
-    """Changes whenever anything that the page shows does, or the receipts beside it."""
+def _page_digest(assignment: Assignment, standing: Standing) -> str:
+    """A digest of all that the page shows. It is kept in the page, to tell when that is stale."""
     record, marks = standing.record, standing.marks
     assert record and marks
     graded = record.graded_digest, record.submission_digest, record.tests_digest, record.problem
     given = sorted(marks.cells.items()), sorted(marks.comments.items())
     state = given, marks.penalty, standing.timing, standing.state is State.FLAGGED
-    return digest(_same_for_everyone(assignment), *graded, repr(state))
+    return digest(_layout_digest(assignment), *graded, repr(state))
 
 
 def stale_pages(course: Course, assignment: Assignment, found: list[Standing]) -> list[Standing]:
-    """Those with results whose feedback page is missing, or was made from other results."""
+    """The graded students whose feedback page is missing or out of date."""
     return [s for s in found if s.record and s.marks and not _is_current(course, assignment, s)]
 
 
 def _is_current(course: Course, assignment: Assignment, standing: Standing) -> bool:
-    wanted = _made_from(assignment, standing).encode()
-    return all(wanted in _start(path) for path in _page_paths(course, assignment, standing.student))
+    wanted = _page_digest(assignment, standing).encode()
+    return all(
+        wanted in _first_bytes(path) for path in _page_paths(course, assignment, standing.student)
+    )
 
 
-def _start(path: Path) -> bytes:
+def _first_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as page:
             return page.read(200)
@@ -66,10 +68,8 @@ def _start(path: Path) -> bytes:
 
 
 def write_feedback(course: Course, assignment: Assignment, standing: Standing) -> None:
-    page, paths = (
-        _page(course, assignment, standing),
-        _page_paths(course, assignment, standing.student),
-    )
+    page = _page(course, assignment, standing)
+    paths = _page_paths(course, assignment, standing.student)
     copy_receipts(course.submitted(standing.student, assignment.id), paths[0].parent)
     for path in paths:
         write_whole(path, page)
@@ -88,7 +88,7 @@ def _page(course: Course, assignment: Assignment, standing: Standing) -> str:
         marks=marks,
         timing=standing.timing,
         flagged=standing.state is State.FLAGGED,
-        made_from=_made_from(assignment, standing),
+        made_from=_page_digest(assignment, standing),
         code_style=Markup(CODE_STYLE),
         markdown=_instructors_html,
         unmarked=sum(assignment.graded_cells[name] for name in marks.waiting),
@@ -99,7 +99,7 @@ def _page(course: Course, assignment: Assignment, standing: Standing) -> str:
 
 @functools.lru_cache(maxsize=1_000)
 def _instructors_html(markdown: str) -> Markup:
-    """For questions and comments, which many pages have in common."""
+    """Cached, since many pages show the same questions and comments."""
     return Markup(safe_html(markdown))
 
 

@@ -1,4 +1,4 @@
-"""What a feedback page says of one exercise. Its score is its points, less losses, plus extra."""
+"""What a feedback page says of one exercise: the points lost and why, and any extra credit."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,7 +11,7 @@ from autograder.store.records import NOT_STARTED, Outcome, Record
 @dataclass
 class Loss:
     mistake: str  # the finished sentence, as the grader stored it
-    by_test: bool  # or else a person took the points
+    by_test: bool  # False if a person took the points off
     points: float = 0
     cases: list[str] = field(default_factory=list)
 
@@ -59,7 +59,7 @@ class Item:
 
     @property
     def losses(self) -> list[Loss]:
-        """What the tests took, with those of one cause together."""
+        """The points lost in its tests, with one entry for each mistake."""
         if self.result not in ("partly", "wrong"):
             return []
         losses: dict[tuple[str, bool], Loss] = {}
@@ -69,7 +69,8 @@ class Item:
             mistake = outcome.mistake if failed else ""
             loss = losses.setdefault((mistake, failed), Loss(mistake, failed))
             loss.points += self._lost_in(test.id)
-            loss.cases += [outcome.case] * (outcome.case not in ("", *loss.cases))
+            if outcome.case and outcome.case not in loss.cases:
+                loss.cases.append(outcome.case)
         return [*losses.values()]
 
     @property

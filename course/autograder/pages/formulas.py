@@ -10,7 +10,7 @@ TAGS = """math mrow mi mn mo ms mtext mspace msub msup msubsup mfrac msqrt mroot
     munder munderover mtable mtr mtd mpadded mphantom menclose"""
 LAYOUT = """display mathvariant stretchy accent fence form displaystyle columnalign width style
     linethickness lspace rspace minsize maxsize movablelimits"""
-# Chromium ignores these attributes, so each is said again in CSS.
+# Chromium ignores these attributes, so each is repeated in CSS.
 STYLES = {
     ("columnalign", "left"): "text-align:left;text-align:-webkit-left",
     ("columnalign", "right"): "text-align:right;text-align:-webkit-right;padding-right:0",
@@ -46,7 +46,7 @@ _MACRO = re.compile(r"\\(def|newcommand|newenvironment)(?![a-zA-Z])")
 
 
 def formula_html(found: re.Match[str]) -> str | None:
-    """For a match of `FORMULA`. None if that is no formula."""
+    """The HTML for a match of `FORMULA`, or None if it matched code or a plain dollar sign."""
     inline = found["inline"] or found["parentheses"]
     latex = inline or found["display"] or found["brackets"] or found["environment"]
     if not latex:

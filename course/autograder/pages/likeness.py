@@ -19,13 +19,14 @@ from autograder.files import digest
 from autograder.pages.markup import safe_html
 from autograder.store.folders import WORK
 
-FEWEST_PHRASES = 15  # that two texts must have in common, so a very short answer is no evidence
-LEAST_SHARE = 0.55  # of the shorter text's phrases
-FEWEST_CODE_WORDS = 40  # of a student's own, for identical notebooks without a written answer
-# These keep the work in proportion to the class.
+FEWEST_PHRASES = 15  # in common; a very short answer can match by chance
+LEAST_SHARE = 0.55  # of the shorter text's phrases must be in the other
+# Identical notebooks with no written answer are listed only with this much original code.
+FEWEST_CODE_WORDS = 40
+# Comparing every pair would be too slow, so an index by phrase picks the likely matches.
 LONGEST = 100_000  # characters of an answer's HTML that are read
-KEYS = 40  # phrases under which an answer can be found
-COMMON = 30  # answers that can be found under one phrase
+INDEXED_PHRASES = 40  # of each answer
+ANSWERS_PER_PHRASE = 30  # in the index
 CANDIDATES = 3  # compared in full with each answer
 
 _NOT_PROSE = re.compile(r"<(math|code)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL)
@@ -39,7 +40,7 @@ class Alike(NamedTuple):
 
 
 def phrases(shown: str) -> set[int]:
-    """Of a text in HTML, each as a checksum."""
+    """A checksum of each run of three words in this HTML."""
     prose = html.unescape(_NOT_PROSE.sub(" ", re.sub(r"<img[^>]*>", "", shown)[:LONGEST]))
     words = _WORD.findall(prose.casefold().replace("’", "'"))
     runs = zip(words, words[1:], words[2:], strict=False)
@@ -56,24 +57,24 @@ class Question:
     def __init__(self, exercise: Exercise) -> None:
         self.exercise = exercise
         self.copied_sample: list[str] = []
-        self._given = phrases(safe_html(f"{exercise.question}\n\n{exercise.stub}"))
+        self._in_question = phrases(safe_html(f"{exercise.question}\n\n{exercise.stub}"))
         sample, _ = split_sample(exercise.solution)
         texts = {exercise.solution, sample} - {""}
-        self._samples = [phrases(safe_html(text)) - self._given for text in texts]
+        self._samples = [phrases(safe_html(text)) - self._in_question for text in texts]
         self._answers: dict[str, array[int]] = {}
-        self._found_under: dict[int, list[str]] = defaultdict(list)
+        self._by_phrase: dict[int, list[str]] = defaultdict(list)
         self._group_of: dict[str, list[str]] = {}
 
     def add(self, student: str, shown: str) -> bool:
-        """Whether the answer is long enough to be evidence."""
-        own = phrases(shown) - self._given
+        """Put the answer in its group. Returns False if it is too short to compare."""
+        own = phrases(shown) - self._in_question
         if len(own) < FEWEST_PHRASES:
             return False
         if any(_are_alike(len(own & sample), len(own), len(sample)) for sample in self._samples):
             self.copied_sample.append(student)
             return True
         ordered = sorted(own)
-        hits = Counter(other for key in ordered for other in self._found_under.get(key, ()))
+        hits = Counter(other for key in ordered for other in self._by_phrase.get(key, ()))
         group = []
         for other, _ in hits.most_common(CANDIDATES):
             theirs = self._answers[other]
@@ -82,9 +83,9 @@ class Question:
                 break
         group.append(student)
         self._group_of[student], self._answers[student] = group, array("L", ordered)
-        for key in ordered[:KEYS]:
-            if len(self._found_under[key]) < COMMON:
-                self._found_under[key].append(student)
+        for key in ordered[:INDEXED_PHRASES]:
+            if len(self._by_phrase[key]) < ANSWERS_PER_PHRASE:
+                self._by_phrase[key].append(student)
         return True
 
     @property
@@ -95,7 +96,7 @@ class Question:
 def find_alike(
     assignment: Assignment, work: Iterable[tuple[str, list[dict[str, Any]]]]
 ) -> list[Alike]:
-    """`work` has each student's own cells."""
+    """The groups of students to look at. `work` pairs each student with the cells they wrote."""
     questions = [Question(e) for e in assignment.exercises.values() if e.kind == "written"]
     known, notebooks = _known_lines(assignment), defaultdict(list)
     for student, cells in work:

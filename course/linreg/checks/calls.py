@@ -24,7 +24,7 @@ from linreg.checks.quoting import kind_of
 
 @dataclass(frozen=True)
 class CallResult:
-    result: Any = None  # encoded
+    result: Any = None  # as `encode` gives it
     changed_argument: bool = False
     error: str = ""  # the name of the exception's type, if there was one
     error_text: str = ""
@@ -34,7 +34,7 @@ class CallResult:
 
     @classmethod
     def from_reply(cls, reply: Mapping[str, Any]) -> "CallResult":
-        """From the fields of a `CallResult` as another process, which may lie, has sent them."""
+        """Rebuild one that the student's process has sent, without trusting its types or sizes."""
         texts = {f.name: str(reply.get(f.name, ""))[:500] for f in fields(cls) if f.type is str}
         return cls(reply.get("result"), bool(reply.get("changed_argument")), **texts)
 
@@ -71,7 +71,7 @@ def try_call(
 
 
 def _watch(arguments: Sequence[Any]) -> Callable[[], bool]:
-    """A test of whether any of these has changed since now. A Generator is meant to."""
+    """A function that tells whether any argument has changed. Generators are allowed to."""
     # Comparing a wide table with its copy is much quicker than encoding it twice.
     tables = [(a, a.copy()) for a in arguments if isinstance(a, pd.DataFrame)]
     others = [a for a in arguments if not isinstance(a, pd.DataFrame | np.random.Generator)]

@@ -1,4 +1,4 @@
-"""Whether a result equals the expected one and, if not, which general slip explains it."""
+"""Whether a result equals the expected one and, if not, a fixed sentence (a slip) on how."""
 
 from typing import Any
 

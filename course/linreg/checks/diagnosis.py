@@ -19,6 +19,8 @@ SAMPLE = 20  # values kept from each end of a long array
 
 
 class Symptom(TypedDict):
+    """The results that a known wrong answer gives on one kind of input, and what to say of it."""
+
     case: str
     results: Sketch
     message: str
@@ -53,7 +55,7 @@ def resembled(wrong: Any, case: str, known: Iterable[Symptom]) -> str:
 
 
 def is_distinctive(values: Any) -> bool:
-    """Whether chance is unlikely to give these values, as it may a few small whole numbers."""
+    """Whether a match on these values is evidence. A few small whole numbers match by chance."""
     bits = 0.0
     for entry in sketch(values):
         if isinstance(entry, str):

@@ -74,7 +74,7 @@ def encode(value: Any) -> Any:
 
 
 def _column(column: pd.Series) -> Any:
-    """Text goes as its levels and a code for each row: quick, and still text if all is missing."""
+    """Text is sent as distinct values and codes, which is quick and keeps a blank column text."""
     values = np.asarray(column.array)
     if values.dtype != object or pd.api.types.infer_dtype(column) not in ("string", "empty"):
         return encode(values)

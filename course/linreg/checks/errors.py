@@ -14,7 +14,7 @@ UNDEFINED = (
     "out from the arguments, or something from a cell or an import that has not been run."
 )
 
-# The error leaves no doubt about the cause.
+# Errors that leave no doubt about the cause.
 TELLING = {
     r"^NameError": UNDEFINED,
     r"^UnboundLocalError": (
@@ -99,7 +99,7 @@ TELLING = {
     r"RecursionError": "The function calls itself without end.",
 }
 
-# The error names a kind of cause, though the code may show a more exact one.
+# Errors that give a rough cause, which is used unless the code shows a more exact one.
 GENERAL = {
     r"NoneType": "A value is `None`: a function without `return`, or one that works in place.",
     r"must be square|Expected square|must be at least two-dim": (
@@ -158,7 +158,7 @@ NOT_FINITE = (
     "or in a function that this one calls."
 )
 DIVIDES_BY_ZERO = "It divides by zero for this input."
-# The error is only a symptom: the mistake lies somewhere before it.
+# Errors that give only a hint, since the mistake lies somewhere before them.
 SYMPTOMS = {
     r"Input \w* ?contains (NaN|infinity)|SVD did not converge|infs or NaNs": NOT_FINITE,
     r"[Ss]ingular matrix": "The matrix to be solved or inverted has dependent columns.",
@@ -167,7 +167,7 @@ SYMPTOMS = {
         "A list or array is empty for this input."
     ),
 }
-# The error says what happened, and nothing of why.
+# Errors that say what happened, and nothing of why.
 OBSERVED = {r"MemoryError": "It ran out of memory."}
 
 # For any other error. A student can give an exception any name, so only these reach feedback.

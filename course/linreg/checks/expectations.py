@@ -20,10 +20,10 @@ NOT_A_FUNCTION = (
 
 
 class Expectation:
-    """A call that has been made.
+    """One call of a student's function, whose result can then be compared with the right one.
 
-    Once a call has left no result, a visible check only notes its remaining examples, so that
-    a cause can be tried against all of them.
+    After a call has crashed or returned nothing, a visible check makes no more calls. It still
+    records its other examples, so that a suspected cause can be tried on all of them.
     """
 
     def __init__(

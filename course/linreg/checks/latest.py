@@ -18,7 +18,7 @@ class _Checked:
 
 
 checked: dict[str, _Checked] = {}
-# Names whose cell last stopped before it reached them, with the advice to give.
+# Names whose cell failed before defining them when it last ran, with the advice to give.
 undefined: dict[str, str] = {}
 
 
@@ -44,7 +44,7 @@ def status_of(exercise: str) -> Status:
 
 
 def _same(new: Any, old: Any, notebook: Namespace) -> bool:
-    """Running an unchanged cell again makes new objects, and changes nothing."""
+    """Compares by content, since running an unchanged cell again makes new objects."""
     if new is old:
         return True
     if not (callable(new) or callable(old)):

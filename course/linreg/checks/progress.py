@@ -49,7 +49,7 @@ class Progress:
 
 
 def progress() -> None:
-    """Show each exercise with what it is worth and how its code, as it is now, stands."""
+    """Show each exercise with its points, and whether its present code has passed its check."""
     entries = manifest()
     rows = [_row(name, entry) for name, entry in entries.items()]
     rows = rows or [(f"`{name}`", status_of(name).value, "") for name in checked]

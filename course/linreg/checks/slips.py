@@ -1,4 +1,4 @@
-"""One sentence of advice, in place of a traceback, for the slips of working in a notebook."""
+"""Advice in place of a traceback, for a cell run out of order, a missing quote or a hang."""
 
 import ast
 import contextlib
@@ -19,14 +19,14 @@ RUN_ABOVE = "choose Run > Run All Above Selected Cell, and try again"
 
 _cell = contextlib.ExitStack()
 _before: dict[str, Any] = {}  # the values of the names that the running cell means to define
-_watched: list[Any] = []
+_shells: list[Any] = []
 
 
 def watch_notebook() -> None:
     """Follow the cells as they run. Outside IPython there is nothing to follow."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell is not None and shell not in _watched:
-        _watched.append(shell)
+    if shell is not None and shell not in _shells:
+        _shells.append(shell)
         shell.events.register("pre_run_cell", _before_cell)
         shell.events.register("post_run_cell", _after_cell)
         shell.set_custom_exc((NameError, KeyboardInterrupt), _advise)
@@ -34,14 +34,14 @@ def watch_notebook() -> None:
 
 def for_this_cell(context: contextlib.AbstractContextManager[Any]) -> None:
     """Enter `context` until the running cell ends."""
-    if _watched:
+    if _shells:
         _cell.enter_context(context)
 
 
 def _before_cell(info: Any) -> None:
     names = (function or variable for function, variable in DEFINITION.findall(info.raw_cell))
     _before.clear()
-    _before.update({name: _watched[-1].user_ns.get(name) for name in names})
+    _before.update({name: _shells[-1].user_ns.get(name) for name in names})
 
 
 def _after_cell(result: Any) -> None:
@@ -50,7 +50,7 @@ def _after_cell(result: Any) -> None:
     while _before:
         name, value = _before.popitem()
         latest.undefined.pop(name, None)
-        if not error or _watched[-1].user_ns.get(name) is not value:
+        if not error or _shells[-1].user_ns.get(name) is not value:
             continue
         if isinstance(error, NameError) and (advice := _unquoted(error, name)):
             latest.undefined[name] = advice
@@ -80,7 +80,9 @@ def _interrupted(trace: TracebackType, notebook: Namespace) -> str:
         for frame, line in traceback.walk_tb(trace)
         if frame.f_globals is notebook and _in_function(frame)
     ]
-    loops = [(code, loop) for code, line in places if (loop := _loop_round(code.co_filename, line))]
+    loops = [
+        (code, loop) for code, line in places if (loop := _enclosing_loop(code.co_filename, line))
+    ]
     if not places:
         return ""
     code, line = (loops or places)[-1]
@@ -91,12 +93,12 @@ def _interrupted(trace: TracebackType, notebook: Namespace) -> str:
 
 
 def _in_function(frame: FrameType) -> bool:
-    """Told by a flag, since IPython versions name a cell's own frame differently."""
+    """Goes by a flag and not by name, since IPython versions name a cell's frame differently."""
     return bool(frame.f_code.co_flags & inspect.CO_OPTIMIZED)
 
 
-def _loop_round(file: str, line: int) -> int:
-    """The first line of the loop that holds `line`, or 0. A `while` is the likelier to hang."""
+def _enclosing_loop(file: str, line: int) -> int:
+    """The first line of a loop around `line`, or 0. A `while` wins, being likelier to hang."""
     with contextlib.suppress(SyntaxError):
         loops = [
             (isinstance(node, ast.While), node.lineno)
@@ -111,7 +113,7 @@ def _loop_round(file: str, line: int) -> int:
 def _not_defined(error: NameError, trace: TracebackType) -> str:
     *_, (frame, _) = traceback.walk_tb(trace)
     if _in_function(frame) or not error.name:
-        return ""  # inside a function, the traceback is what shows the way
+        return ""  # Inside a function, the traceback is more helpful.
     quoting = next(filter(None, (_unquoted(error, name) for name in _before)), "")
     return quoting or f"`{error.name}` is not defined: unless it is a typo, {RUN_ABOVE}."
 

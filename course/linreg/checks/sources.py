@@ -15,7 +15,7 @@ Namespace = Mapping[str, Any]
 
 
 def parse(source: str | bytes) -> ast.Module:
-    """Without repeating the warnings that the cell gave when it ran."""
+    """`ast.parse`, without repeating the warnings that the cell gave when it ran."""
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(source)
 
@@ -35,7 +35,7 @@ def definition(cell: str, name: str) -> str:
 
 
 def source_of(function: FunctionType) -> str:
-    """As `definition` gives it, or "" for a function that no top-level statement spells out."""
+    """The function's source, with its line numbers, or "" unless it is defined at top level."""
     code = function.__code__
     cell = "".join(linecache.getlines(code.co_filename))
     for name, lines in _statements(cell):
@@ -95,7 +95,7 @@ def _statements(cell: str) -> list[tuple[str, range]]:
 
 @functools.lru_cache(maxsize=256)
 def _globals_read(code: CodeType) -> list[str]:
-    """Names that the code also assigns, such as a counter of calls, are its own affair."""
+    """The globals that the code reads, less those that it also assigns, such as a counter."""
     steps = [*_instructions(code)]
     assigned = {step.argval for step in steps if step.opname == "STORE_GLOBAL"}
     return [s.argval for s in steps if s.opname == "LOAD_GLOBAL" and s.argval not in assigned]

@@ -31,14 +31,14 @@ def _check(exercise: str, form_only: bool, notebook: Namespace) -> Iterator[None
         with limited_printing(sources), trial(VISIBLE, keep_going=True):
             yield
     except Failure as failure:
-        notice = _disapprove(exercise, failure, notebook, started)
+        notice = _failure_notice(exercise, failure, notebook, started)
         if grading():
             latest.record(exercise, notice.status, notebook)
             failure.args = (repr(notice),)
             raise failure from None
     else:
-        notice = _approve(exercise, form_only)
-    if advice := latest.undefined.get(exercise):  # what was checked is an older answer
+        notice = _success_notice(exercise, form_only)
+    if advice := latest.undefined.get(exercise):  # Its cell failed, so an old answer was checked.
         notice = Notice(Status.WRONG, (advice,))
     latest.record(exercise, notice.status, notebook)
     code = {name: digest(source) for name, source in sources.items()}
@@ -46,7 +46,7 @@ def _check(exercise: str, form_only: bool, notebook: Namespace) -> Iterator[None
     show(dataclasses.replace(notice, metadata={"linreg": checked}))
 
 
-def _approve(exercise: str, form_only: bool) -> Notice:
+def _success_notice(exercise: str, form_only: bool) -> Notice:
     if form_only:
         text = f"`{exercise}` has the right form. Whether it is right is decided at grading."
         return Notice(Status.ANSWERED, (text,))
@@ -54,7 +54,7 @@ def _approve(exercise: str, form_only: bool) -> Notice:
     return Notice(Status.PASSED, (text,))
 
 
-def _disapprove(exercise: str, failure: Failure, notebook: Namespace, started: float) -> Notice:
+def _failure_notice(exercise: str, failure: Failure, notebook: Namespace, started: float) -> Notice:
     if not failure.started:
         return Notice(Status.NOT_STARTED, (failure.detail,))
     if grading() and not sources_from(exercise, notebook):

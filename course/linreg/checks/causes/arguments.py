@@ -95,7 +95,7 @@ def _shares(node: Any, names: set[str]) -> bool:
 
 
 def _notebook_variables(code: Code, notebook: Namespace) -> list[ast.Name]:
-    """Long names in capitals are constants, which a function may well read."""
+    """The notebook's data that the code reads. Long names in capitals are constants, and fine."""
     return [
         name
         for name in code.outside

@@ -11,7 +11,7 @@ from typing import Any
 from linreg.checks.messages import Kind
 from linreg.checks.sources import parse
 
-UNKNOWN = parse("lambda: ...")  # stands for a function whose source is not to be had
+UNKNOWN = parse("lambda: ...")  # stands in for a function whose source is unavailable
 FUNCTIONS = (ast.FunctionDef, ast.Lambda)
 LOOPS = (ast.For, ast.While)
 
@@ -24,7 +24,7 @@ class Cause:
 
 
 class Code:
-    """`is_helper` marks a function that the checked one calls."""
+    """A student's function. `is_helper` means that it is called by the one being checked."""
 
     def __init__(self, name: str, source: str, is_helper: bool = False) -> None:
         self.name, self.source, self.is_helper = name, source, is_helper
@@ -99,7 +99,7 @@ class Code:
 
     @functools.cached_property
     def outside(self) -> list[ast.Name]:
-        """Where it reads a name that can only come from the notebook."""
+        """Each place where it reads a global name from the notebook."""
         own = {*self.variables, *(f.name for f in self.all(ast.FunctionDef)), *vars(builtins)}
         own |= {(alias.asname or alias.name).partition(".")[0] for alias in self.all(ast.alias)}
         return [name for name in self.reads if name.id not in own]

@@ -1,4 +1,4 @@
-"""Causes of a crash that its error and the code make plain between them."""
+"""Causes of a crash that the error and the student's code show together."""
 
 import ast
 import difflib

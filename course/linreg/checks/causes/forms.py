@@ -45,7 +45,7 @@ def _is_text(value: Any) -> bool:
 
 
 def wrong_containers(example: Example, answered: Sequence[Example]) -> Iterator[str]:
-    """The right values, packed wrongly in every example that was answered."""
+    """Causes for results that hold the right values, in the wrong container or order."""
     result, expected = example.result, example.expected
 
     def mended_by(change: Any) -> bool:
@@ -71,7 +71,7 @@ def wrong_containers(example: Example, answered: Sequence[Example]) -> Iterator[
 
 
 def oddly_built(example: Example) -> Iterator[str]:
-    """What is seldom meant in a result, for examples that state a rule and no one right value."""
+    """Signs of a mistake in a result that is checked by a rule, with no one right value."""
     result = example.result
     if example.expected is not None:
         return

@@ -1,6 +1,6 @@
 """Causes that can be read from the code alone.
 
-A text holds no name but an argument's, so that the class report can count students by it.
+The texts quote none of a student's own names, so the class report can group students by text.
 """
 
 import ast

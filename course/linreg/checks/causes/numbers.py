@@ -85,7 +85,7 @@ FACTORS = {
 
 def exact_relations(pairs: Sequence[Pair]) -> Iterator[str]:
     yield from _factors(pairs)
-    # A slip that changes the shape may leave a small example as it is.
+    # A mistake that changes the shape may still get a small example right: leave those out.
     if any(pair.got.shape != pair.wanted.shape for pair in pairs):
         pairs = [pair for pair in pairs if not pair.is_right(pair.got)]
         if all(pair.got.size == pair.wanted.size == 1 for pair in pairs):
@@ -104,7 +104,7 @@ def exact_relations(pairs: Sequence[Pair]) -> Iterator[str]:
         if _holds(pairs, lambda p, n=digits: np.array_equal(p.got, p.wanted.round(n))):
             yield "The result is rounded. Return it with all its digits."
     if _holds(pairs, lambda p: p.wanted.ndim == 1 and p.got.shape == p.wanted.shape * 2) and (
-        len({pair.wanted.size for pair in pairs}) > 1  # in one size, a square may be chance
+        len({pair.wanted.size for pair in pairs}) > 1  # With only one size, it may be chance.
     ):
         yield SQUARE
 
@@ -134,7 +134,7 @@ def _ratio(pair: Pair) -> float:
 
 
 def _by_rows(m: float) -> dict[str, float]:
-    """By the words for it, each factor that a wrong use of the number of rows brings in."""
+    """The factors by which a misuse of the `m` rows can scale a result, keyed by their wording."""
     return {
         "": 1,
         "multiplied by the number of rows, like a sum where a mean belongs": m,
@@ -150,7 +150,7 @@ def _by_rows(m: float) -> dict[str, float]:
 
 
 def _factors(pairs: Sequence[Pair]) -> Iterator[str]:
-    """A sign, a constant and a factor from the number of rows, alone or together."""
+    """Causes for results that are off by a sign, a constant or a function of the number of rows."""
     first = next(pair for pair in pairs if not pair.is_right(pair.got))
     if first.got.shape != first.wanted.shape:
         return

@@ -1,4 +1,4 @@
-"""Weighs the evidence for each cause, the surest first. Checks and feedback share these rules."""
+"""The cause of a failure, by rules tried from the surest down. Checks and feedback share them."""
 
 import ast
 import contextlib
@@ -50,8 +50,12 @@ def first_cause(
     notebook: Namespace | None = None,
     confirmed: Iterable[Cause] = (),
 ) -> Cause | None:
-    """`confirmed` yields the causes found by running the code again. It is asked only at need."""
-    # No answer is so strange that failing to explain it may stop a check or a grade.
+    """The surest cause, or else the failure's own slip.
+
+    `confirmed` yields causes found by running the code again. That is slow, so it is read only if
+    no earlier rule fits.
+    """
+    # A rule that crashes on a strange answer must not stop the check or the grading.
     with contextlib.suppress(Exception), np.errstate(all="ignore"):
         causes = _causes(failure, known, Code(name, source), notebook or {}, confirmed)
         if found := next(causes, None):
@@ -80,21 +84,26 @@ def _causes(
     else:
         yield from habits.wasted_rounds(code)
 
-    banked = _unless_untrue(diagnose(failure, known), code)
-    # An answer to a question is its own evidence. An error's text is the same for many mistakes.
-    if banked and not crash and (not failure.examples or is_distinctive(failure.results)):
-        yield Cause(f"{banked} {HEDGE}" if stops_elsewhere(failure.examples) else banked)
+    known_mistake = _unless_code_disagrees(diagnose(failure, known), code)
+    # A match with a known wrong answer is sure for a concept question, or for results too unusual
+    # to be chance. It is never sure for a crash, since many mistakes give the same error.
+    if known_mistake and not crash and (not failure.examples or is_distinctive(failure.results)):
+        yield Cause(
+            f"{known_mistake} {HEDGE}" if stops_elsewhere(failure.examples) else known_mistake
+        )
     yield from confirmed
     yield from arguments.ignored_arguments(code, notebook)
     if example and not crash:
         yield from result_causes(example, failure.examples)
         yield from arguments.fixed_positions(code, example.args)
         for part in wrong_parts(example):
-            banked = banked or _unless_untrue(resembled(part, failure.case, known), code)
+            known_mistake = known_mistake or _unless_code_disagrees(
+                resembled(part, failure.case, known), code
+            )
     if not crash:
         yield from arguments.fitted_to_held_out(code)
-    if banked:
-        yield Cause(f"{banked} {HEDGE}")
+    if known_mistake:
+        yield Cause(f"{known_mistake} {HEDGE}")
     yield from habits.unstored_values(code)
     if failure.slip.kind is Kind.CAUSE:
         yield Cause(failure.slip)
@@ -103,8 +112,8 @@ def _causes(
             yield Cause(text, kind=Kind.HINT)
 
 
-def _unless_untrue(mistake: str, code: Code) -> str:
-    """A bank's text is matched by results alone, so the code may overrule it."""
+def _unless_code_disagrees(mistake: str, code: Code) -> str:
+    """Drop a known mistake that blames a `return` in a loop, if the code has no such `return`."""
     blames_return = re.search(r"`return`[^.]*inside (the|a) loop", mistake)
     if blames_return and code.source and not any(map(code.in_loop, code.all(ast.Return))):
         return ""

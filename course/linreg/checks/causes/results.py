@@ -1,4 +1,4 @@
-"""Causes that show in the results. They hold no figure, since the inputs may be hidden ones."""
+"""Causes that show in the results. They quote no number, since the inputs may be secret."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -12,7 +12,7 @@ from linreg.checks.compare import as_numbers, mismatch
 from linreg.checks.diagnosis import is_distinctive, sketch
 from linreg.checks.failures import Example
 
-LARGEST = 20_000  # entries in a result that is worth the time
+LARGEST = 20_000  # entries; a larger result would take too long to analyse
 ORDINALS = ("first", "second", "third", "fourth")
 
 
@@ -43,14 +43,14 @@ def result_symptoms(example: Example, examples: Sequence[Example]) -> Iterator[s
 
 
 def stops_elsewhere(examples: Sequence[Example]) -> bool:
-    """Whether each wrong result is right but for where it ends, as many wrong conditions give."""
+    """Whether each wrong result only ends too soon or too late, which many mistakes can cause."""
     wrong = [e for e in examples if e.expected is not None and not e.accepts(e.result)]
     pairs = _pairs(wrong[0], wrong)[1] if wrong else []
     return bool(pairs) and all(pair.starts_right for pair in pairs)
 
 
 def wrong_parts(example: Example) -> list[Any]:
-    """Of a tuple the parts, or else the whole result, that have wrong values in the right shape."""
+    """The result, or those parts of a tuple, that have the right shape and wrong values."""
     result, expected = example.result, example.expected
     pairs = [] if expected is None else [(result, expected)]
     if isinstance(expected, tuple) and isinstance(result, tuple | list):

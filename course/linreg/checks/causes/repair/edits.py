@@ -11,7 +11,7 @@ from linreg.checks.causes.code import Cause, Code, called_name
 class Odds(IntEnum):
     """How readily an edit is believed. The less likely it is, the more evidence it needs."""
 
-    TELLTALE = 0  # a well-known slip with a look of its own, which luck seldom imitates
+    TELLTALE = 0  # a well-known mistake, whose edit is unlikely to pass by luck
     COMMON = 1
     RARE = 2
 
@@ -34,7 +34,7 @@ class Edit:
 
     @property
     def cause(self) -> Cause:
-        # Many edits can mend a range, so the one that happened to says little.
+        # Many different edits can mend a range, so the message does not name this one.
         ranges = [n for n in self.code.above(self.node) if called_name(n) in ("range", "arange")]
         if ranges:
             text = "A range starts, stops or steps at the wrong place. It leaves out its end."

@@ -85,7 +85,7 @@ def completed(code: Code, values: Values, misshapen: bool) -> Iterator[Edit]:
         traits = _traits(values[node]) | {role for role, holds in roles.items() if holds}
         if any(getattr(code.parents.get(n), "slice", None) is n for n in (node, *code.above(node))):
             traits -= {"numbers", "positive", "signed"}  # a position is not a quantity
-        tried = set()  # a step may be listed twice, first with the traits that make it likelier
+        tried = set()  # `MISSING` may list a step twice. The first, likelier entry wins.
         for needs, new, text, odds in MISSING:
             if traits.issuperset(needs.split()) and new not in tried:
                 tried.add(new)
@@ -124,7 +124,7 @@ def _continues(parent: Any, node: Any, code: Code) -> bool:
 
 
 def _chain(node: ast.BinOp, code: Code) -> list[str]:
-    """Operands, each in brackets, and operators by turns."""
+    """The formula as a flat list, such as `["(a)", "+", "(b)"]`."""
     left, right = (
         _chain(side, code) if _continues(node, side, code) else [f"({code.text(side)})"]  # type: ignore[arg-type]
         for side in (node.left, node.right)

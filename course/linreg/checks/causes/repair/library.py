@@ -43,7 +43,7 @@ OPTIONS = [
     ("read_csv read_table", "header=None", "takes the first line for the column names"),
     ("read_csv read_table", r"sep=r'\s+'", "does not split the lines at runs of spaces"),
 ]
-# Exchanging the arguments of these changes nothing, or stands in for some other slip.
+# Swapping the arguments of these changes nothing, or would mend another mistake only by chance.
 ANY_ORDER = ("corrcoef", "cov", "maximum", "minimum", "max", "min", "print", "zip")
 CONVERSIONS = ("array", "asarray", "float", "list", "print", "len", "range", "copy")
 

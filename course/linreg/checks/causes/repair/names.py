@@ -13,14 +13,14 @@ from linreg.checks.quoting import kind_of
 
 
 def variable_edits(code: Code, values: Values) -> Iterator[Edit]:
-    held = _held(code, values)
+    held = _variable_values(code, values)
     unread = [name for name in code.unread if name in held or name in code.arguments]
     outside = {name.id for name in code.outside}
     reads = [n for n in code.reads if isinstance(n.ctx, ast.Load) and not code.is_called(n)]
     for read in reads:
         if read.id not in outside:
             text, odds = f"`{read.id}` is not the variable that is needed here.", Odds.COMMON
-            # A variable that nothing reads was meant for something. Like names get confused.
+            # The likely replacements are variables that nothing reads, and similar names.
             others = unread + [
                 name
                 for name in code.variables
@@ -37,7 +37,7 @@ def variable_edits(code: Code, values: Values) -> Iterator[Edit]:
 
 
 def constant_edits(code: Code, values: Values) -> Iterator[Edit]:
-    held = _held(code, values)
+    held = _variable_values(code, values)
     tables = [name for name in code.arguments if getattr(held.get(name), "ndim", 0)][:2]
     sizes = [f"len({name})" for name in tables] + [f"{name}.shape[-1]" for name in tables[:1]]
     unread = [name for name in code.arguments if name in code.unread]
@@ -65,7 +65,7 @@ def constant_edits(code: Code, values: Values) -> Iterator[Edit]:
 
 
 def _zero_or_one(code: Code, node: ast.Constant) -> str:
-    """What it means if the other of 0 and 1 belongs here. Elsewhere that is too often luck."""
+    """The cause if swapping this 0 or 1 mends the code, or "" where that is often luck."""
     parent = code.parents[node]
     if called_name(parent) in ("sum", "mean", "std"):
         return "It works along the wrong axis."
@@ -95,7 +95,7 @@ def _around(code: Code, node: ast.AST) -> Any:
     return next(n for n in code.above(node) if not isinstance(n, (*fragments, ast.arguments)))
 
 
-def _held(code: Code, values: Values) -> dict[str, Any]:
+def _variable_values(code: Code, values: Values) -> dict[str, Any]:
     """A value that each variable had."""
     held = {read.id: values[read] for read in code.reads if read in values}
     for node in code.all(ast.Assign):

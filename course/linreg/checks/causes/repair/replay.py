@@ -30,7 +30,7 @@ EFFECTS = {
     *("save", "savez", "savetxt", "dump", "to_csv", "to_json", "to_pickle", "to_excel"),
 }
 FEW_LINES = 150  # a call that runs no more than this is not looping
-SECONDS_A_CALL = 0.004  # for one that is, beyond thrice what the student's own version takes
+SECONDS_A_CALL = 0.004  # A looping call gets this, plus three times the student's own time.
 
 Change = Callable[[list[Any]], list[Any]]
 
@@ -119,7 +119,7 @@ class Replay:
             sys.settrace(tracer)
 
     def set_pace(self, example: Example) -> None:
-        """Call the student's own version, whose time says what to allow the changed ones."""
+        """Time the student's own version, to know how long to allow the changed ones."""
         start = time.thread_time()
         self.own_result = self.result(example, patient=True)
         self._own_seconds = time.thread_time() - start

@@ -90,7 +90,8 @@ REWRITES: list[Rewrite] = [
 SIZE = "Negative values keep their sign here, where only their size should count."
 COLUMN = "This has two axes, like (m, 1), where a plain vector, shape (m,), is needed."
 NO_ONES = "This lacks the ones that meet the intercept."
-# The traits that a value must have (see `formulas.py`), the step that it may lack, and so on.
+# The traits that a value must have (see `formulas.py`), the step that it may lack, what to say,
+# and how readily that is believed.
 MISSING: list[Rewrite] = [
     ("signed correlation", "abs(A)", SIZE, TELLTALE),
     ("signed difference", "abs(A)", SIZE, COMMON),

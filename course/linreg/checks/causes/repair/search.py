@@ -43,9 +43,9 @@ def repairs(
 
 
 def _believable(code: Code, examples: Sequence[Example]) -> list[Odds]:
-    """Among hundreds of edits, some will satisfy a rule or match a few whole numbers by luck."""
+    """The edits to trust. Where the examples prove little, some edits will pass by luck."""
     expected = [e.expected for e in examples if not isinstance(e.expected, bool | None)]
-    # However many digits a result has, it says little of a ranking that only picks a few items.
+    # A ranking picks among few items, so even a result with many digits can be right by luck.
     if is_distinctive(expected) and not code.words & RANKINGS:
         return [*Odds]
     return [Odds.TELLTALE, Odds.COMMON] if expected else [Odds.TELLTALE]

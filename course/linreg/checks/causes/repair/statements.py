@@ -50,7 +50,7 @@ def _rewordings(code: Code, node: Any) -> Iterator[tuple[str, str, Odds]]:
 
 
 def _moved(code: Code, loop: Any) -> Iterator[Edit]:
-    """Lines that belong on the other side of the loop's border."""
+    """Edits that move a line into the loop, or out of it."""
     first, last = loop.body[0], loop.body[-1]
     inner, outer = " " * first.col_offset, " " * loop.col_offset
     block = getattr(code.parents[loop], "body", [])

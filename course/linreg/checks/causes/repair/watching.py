@@ -11,7 +11,7 @@ from linreg.checks.causes.repair.replay import Replay
 from linreg.checks.failures import Example
 from linreg.checks.quoting import kind_of, quote
 
-Values = dict[Any, Any]  # by node, the first value that it had, in the order in which they came
+Values = dict[Any, Any]  # each node's first value, in the order of evaluation
 COMPUTED = (ast.BinOp, ast.UnaryOp, ast.Call, ast.Subscript, ast.Compare, ast.ListComp, ast.IfExp)
 WATCHED = (*COMPUTED, ast.Name, ast.Attribute, ast.List)
 MOST_STEPS = 10
