@@ -12,21 +12,23 @@ from pathlib import Path
 
 from traitlets.config import Config
 
+from autograder.delimiters import Delimiters
 from autograder.dropping import supplied_code
 from autograder.errors import UserError
 from autograder.exercises import Exercise, read_exercises
 from autograder.files import digest
-from autograder.source_notebook import HIDDEN_BLOCK, SETUP, SourceNotebook, cell_prefix, grade_id
+from autograder.source_notebook import SETUP, SourceNotebook, cell_prefix, grade_id
 
 USES_CHECKS = re.compile(rb"\blab\.(check|expect|call)\(|@hidden\(")
 IMPORTS_KIT = re.compile(r"^\s*(from|import) linreg\b", re.MULTILINE)
 
 
 class Assignment:
-    """`path`, `name`, `notebook` and `released` are those of the first notebook."""
+    """With several notebooks, `path`, `name`, `notebook` and `released` are the first's."""
 
     def __init__(self, path: Path, config: Config | None = None) -> None:
         self.config = config or Config()
+        self.delimiters = Delimiters.read(self.config)
         self.id = path.parent.name
         paths = sorted(path.parent.glob("[!.]*.ipynb"))
         self.plain = not any(USES_CHECKS.search(each.read_bytes()) for each in paths)
@@ -42,16 +44,17 @@ class Assignment:
                     source := SourceNotebook(each, self.config, self.plain, prefix)
                 )
                 self.exercises |= {e.name: e for e in read_exercises(source, self.plain)}
-            except (ValueError, RuntimeError, SyntaxError, AttributeError, KeyError) as error:
+            except Exception as error:  # nbformat and nbgrader raise many kinds
                 raise UserError(f"{each}: {error}") from error
         first = self.notebooks[0]
         self.path, self.name = first.path, first.name
         self.notebook, self.released = first.whole, first.released
         cells = self.notebook.cells
         setup = next((cell.source for cell in cells if grade_id(cell) == SETUP), "")
+        # The code in the lesson's other cells that the model solutions and the tests need.
         self.supplied = "" if self.plain else supplied_code(cells, setup)
         self.test_setup = setup + self.supplied
-        self.setup = HIDDEN_BLOCK.sub("", self.test_setup)  # as students have it
+        self.setup = self.delimiters.hidden_tests.remove(self.test_setup)  # as in the release
         heading = re.match(r"# +(.+)", cells[0].source) if cells else None
         self.title = heading[1].strip() if heading and len(paths) == 1 else self.id
         self.bank_path = path.parent.with_name(f"{self.id}.bank.py")
@@ -85,7 +88,7 @@ class Assignment:
 
     @functools.cached_property
     def digest(self) -> str:
-        """Changes with whatever can change a result, and not with the prose."""
+        """A digest of all that can change a mark. Editing the prose regrades nobody."""
         cells = (cell for source in self.notebooks for cell in source.whole.cells)
         code = [cell.source for cell in cells if cell.cell_type == "code"]
         answers = [exercise.solution for exercise in self.exercises.values()]

@@ -10,10 +10,9 @@ from autograder.grade.finding import Found
 from autograder.grade.judge.departures import departure_doubts
 from autograder.grade.judge.verdicts import Doubt, Judgement
 from autograder.grade.repair.submission import Submission
-from autograder.source_notebook import MARKER
 from autograder.store.records import FLAG, Record
 
-SOURCE_ONLY = re.compile(rf"{MARKER.pattern}|^@hidden\(", re.MULTILINE)
+HIDDEN_TEST = re.compile(r"^@hidden\(", re.MULTILINE)
 
 
 def doubts(
@@ -21,7 +20,8 @@ def doubts(
 ) -> Iterator[Doubt]:
     """Of one notebook. `absent` are the names of those that the student did not hand in."""
     submission = found.submission
-    if any(SOURCE_ONLY.search(cell.source) for cell in submission.cells):
+    text = "\n".join(cell.source for cell in submission.cells)
+    if submission.assignment.delimiters.found_in(text) or HIDDEN_TEST.search(text):
         yield Doubt(
             "the notebook holds markers or hidden tests that only the instructor's source has"
         )

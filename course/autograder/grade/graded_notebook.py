@@ -5,7 +5,6 @@ are labelled with `WORK`. A lesson's own prose and figures are left out.
 """
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -88,10 +87,8 @@ class _Writer:
         for piece in work:
             yield self._own(piece, {**original.metadata, **label} if piece is first else label)
         if exercise.kind == "written" and exercise.stub:
-            is_code = original.cell_type == "code"
-            yield _for_the_marker(
-                f"```\n{exercise.solution}\n```" if is_code else exercise.solution
-            )
+            rubric = self._submission.assignment.delimiters.unwrap(exercise.solution)
+            yield _for_the_marker(f"```\n{rubric}\n```" if original.cell_type == "code" else rubric)
 
     def _own(self, piece: Piece, metadata: Any) -> NotebookCell:
         cell = piece.cell
@@ -114,8 +111,7 @@ def _new_cell(
     return cell | {"execution_count": None, "outputs": [*outputs]} if kind == "code" else cell
 
 
-def _for_the_marker(solution: str) -> NotebookCell:
-    rubric = re.sub(r"(?m)^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", "", solution)
+def _for_the_marker(rubric: str) -> NotebookCell:
     lines = f"*For the marker only*\n\n{rubric}".splitlines()
     return _new_cell("markdown", "".join(f"> {line}\n" for line in lines))
 

@@ -1,28 +1,30 @@
 """Copying one attempt out of a download, and saying what became of each file."""
 
+import contextlib
 import itertools
+import json
 import re
 import shutil
 from collections import Counter
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-import orjson
 from nbgrader.utils import is_solution, is_task
 
 from autograder.assignment import Assignment
 from autograder.code_names import seems_to_define
 from autograder.course import Course
-from autograder.errors import NeedsPerson
+from autograder.errors import NeedsPerson, UserError
 from autograder.grade.repair.reading import read_cells, signs_of
 from autograder.lms.archives import Entry, Refused, is_clutter, opened
-from autograder.lms.downloads import Attempt, is_zip
+from autograder.lms.downloads import PLAIN, Attempt, is_zip
 from autograder.source_notebook import grade_id
 from autograder.store.folders import RECEIPTS, file_content, is_notebook
 
 MOST_MEGABYTES = 300  # of one attempt
 MOST_ZIPPED_FILES = 50_000  # of one attempt: a student's zip may hold a whole Python environment
 MOST_NESTING = 2  # zips within a download
+CANVAS_SUFFIX = re.compile(r"(?<=.)-\d\d?(?=\.\w+$)")  # the -1 of mine-1.py
 CLUTTER = "hidden file, checkpoint or system clutter"
 
 
@@ -30,18 +32,20 @@ class FileOutcome(NamedTuple):
     file: str
     result: Literal["taken", "superseded", "left"]
     reason: str = ""
-    assignment_id: str = ""  # that a notebook's exercises belong to
+    assignment_id: str = ""  # for a notebook, the assignment that it belongs to
     trouble: bool = False  # work may be lost unless somebody looks
 
 
 class Recogniser:
-    """Tells the course's own files, and which assignment a notebook belongs to."""
+    """Recognises the release's own files, and which assignment a notebook belongs to."""
 
     def __init__(self, course: Course, assignment_id: str) -> None:
         self._assignment_id = assignment_id
-        # The assignment itself comes first, and wins a tie.
-        names = sorted(course.assignment_ids(), key=lambda name: name != assignment_id)
-        self._signs = {name: _signs_of_assignment(course.assignment(name)) for name in names}
+        # The assignment being imported comes first, so that it wins a tie.
+        self._signs = {assignment_id: _signs_of_assignment(course.assignment(assignment_id))}
+        for other in (name for name in course.assignment_ids() if name != assignment_id):
+            with contextlib.suppress(UserError, OSError):  # It may be an unfinished draft.
+                self._signs[other] = _signs_of_assignment(course.assignment(other))
         released = (file for file in (course.release / assignment_id).rglob("*") if file.is_file())
         self._kit = {(f.name, f.read_bytes()) for f in released if not is_notebook(f.name)}
         self._kit_sizes = {(name, len(content)) for name, content in self._kit}
@@ -69,35 +73,37 @@ class Recogniser:
 
 
 def _signs_of_assignment(assignment: Assignment) -> set[str]:
-    """The IDs of its answers. A plain assignment's need not be names in the code: add its text."""
+    """What identifies its notebooks: the answers' IDs and, if it is plain, the cells' text."""
     cells = [cell for source in assignment.notebooks for cell in source.released.cells]
     texts = {cell.source.strip() for cell in cells if assignment.plain and not is_solution(cell)}
     return {grade_id(cell) for cell in cells if is_solution(cell) or is_task(cell)} | texts - {""}
 
 
 def _cell_ids(path: Path) -> set[str]:
-    """Those of a notebook in good order, far more quickly than `read_cells` finds them."""
+    """The grade_ids of an undamaged notebook. This is much quicker than `read_cells`."""
     try:
-        cells = orjson.loads(file_content(path))["cells"]
+        cells = json.loads(file_content(path))["cells"]
         return {cell["metadata"].get("nbgrader", {}).get("grade_id") for cell in cells}
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return set()
 
 
 class Unpacker:
-    """For one attempt."""
+    """Unpacks one attempt, and keeps it within the limits on size."""
 
-    def __init__(self, recogniser: Recogniser, trust_receipts: bool) -> None:
-        self._recogniser, self._trust_receipts = recogniser, trust_receipts
-        self.used = self._zipped_files = 0
+    def __init__(self, recogniser: Recogniser, system: str) -> None:
+        self._recogniser, self._system = recogniser, system
+        # In an LMS's download, a file called timestamp.txt is the student's own.
+        self._trust_receipts = system == PLAIN
+        self.bytes_used = self._zipped_files = 0
 
     def unpack(self, attempt: Attempt, folder: Path) -> list[FileOutcome]:
         folder.mkdir(parents=True)
         outcomes = []
         repeats = Counter(path for path, _ in attempt.files)
-        # Notebooks first, so that other files cannot use up their room.
+        # Notebooks first, so that other files cannot use up the size limit before them.
         for path, entry in sorted(attempt.files, key=lambda file: not is_notebook(file[0][-1])):
-            if repeats[path] > 1:  # neither may have the name and place that `grade` prefers
+            if repeats[path] > 1:  # Move both aside, or `grade` would silently prefer one.
                 path = ("same name", *path)
             if path[0].casefold() not in RECEIPTS:
                 outcomes += self._file(entry, entry.name, path, folder, nesting=0)
@@ -108,7 +114,22 @@ class Unpacker:
                 outcomes.append(
                     FileOutcome(entry.name, "left", "named like one of nbgrader's receipts")
                 )
+        if self._system == "Canvas":
+            self._copy_to_original_names(folder)
         return outcomes
+
+    def _copy_to_original_names(self, folder: Path) -> None:
+        """Canvas renames a resubmitted `mine.py` to `mine-1.py`, where `import mine` misses it.
+
+        The student may have chosen such a name themselves, so the file keeps that name too.
+        """
+        files = (f for f in folder.iterdir() if f.is_file() and not is_notebook(f.name))
+        originals = {file: CANVAS_SUFFIX.sub("", file.name) for file in files}
+        claims = Counter(name.casefold() for name in (*originals.values(), *RECEIPTS))
+        for file, name in originals.items():
+            if claims[name.casefold()] == 1 and not (folder / name).exists():
+                self.bytes_used += file.stat().st_size
+                shutil.copyfile(file, folder / name)
 
     def _file(
         self, entry: Entry, name: str, path: tuple[str, ...], folder: Path, nesting: int
@@ -117,21 +138,21 @@ class Unpacker:
             return [FileOutcome(name, "left", CLUTTER)]
         if self._recogniser.is_released(path[-1], entry):
             return [FileOutcome(name, "left", "one of the release's own files")]
-        if self.used + entry.size > MOST_MEGABYTES * 2**20:
+        if self.bytes_used + entry.size > MOST_MEGABYTES * 2**20:
             reason = f"past the limit of {MOST_MEGABYTES} MB an attempt"
             if nesting:
                 raise Refused(f"it is {reason}")
             return [FileOutcome(name, "left", reason, trouble=True)]
-        self.used += entry.size
+        self.bytes_used += entry.size
         entry.copy_to(copy := _unused(folder.joinpath(*map(_portable, path))))
         if is_zip(copy.name):
             return self._zip(copy, name, nesting + 1)
         if is_notebook(copy.name):
             return [self._recogniser.notebook(copy, name)]
-        return [FileOutcome(name, "left", "not a notebook; copied, but not graded")]
+        return [FileOutcome(name, "taken", "a file for the student's code to use")]
 
     def _zip(self, archive: Path, name: str, nesting: int) -> list[FileOutcome]:
-        """One student's bad zip does not hold up the class. It stays, for `grade` to flag."""
+        """Unpack a student's zip. A bad one stays packed for `grade` to flag, and stops nobody."""
         folder = _unused(archive.with_name(f"unzipped {archive.stem}"))
         try:
             if nesting > MOST_NESTING:

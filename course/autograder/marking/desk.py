@@ -18,6 +18,7 @@ from autograder.store.gradebook import Gradebook, marks_lock, reading
 from autograder.store.marks import Mark, Marks, Person
 from autograder.store.records import MarkingRecord, Record, read_marking, read_record
 from autograder.store.standing import Standing, State, standings
+from autograder.store.upgrading import is_same_answer
 
 Json = dict[str, Any]
 ROUNDING = 0.011  # how far rounding and rescaling may take a mark from the sum of its ticks
@@ -108,7 +109,11 @@ class Desk:
         answer, ticks = marking.ticks.get(record.student, ("", {}))
         added = self.rubrics[question].score(ticks, marking.shares)
         given = confirmed_score(marks.cells[question])
-        if added is None or given is None or answer != record.answer_digests.get(question):
+        if (
+            added is None
+            or given is None
+            or not is_same_answer(answer, record.answer_digests[question])
+        ):
             return {}
         return ticks if abs(added - given) < ROUNDING else {}
 

@@ -7,25 +7,27 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.marking.desk import Desk
-from autograder.marking.giving import CHANGED, Change, Refusal, give
+from autograder.marking.giving import CHANGED, TAKEN, Change, Refusal, give
+from autograder.store.marks import rescaled
 from autograder.terminal import counted, indented
 
 FORMAT = 1  # of the files that static/sources.js writes
 
 
 def merge(desk: Desk, paths: list[Path], overwrite: bool = False) -> Iterator[str]:
-    """A report on each file."""
+    """Store the marks in these files, and yield a report on each."""
     desk.look_again()
-    # Every file is read before any is taken in, so that a wrong one stops the whole.
+    # Every file is read before any is taken in, so that a wrong one leaves all marks unchanged.
     for path, by_question in [(path, _read(desk, path)) for path in paths]:
-        left_out = [
-            _explain(desk, question, refusal)
+        refused = [
+            (question, refusal)
             for question, changes in by_question.items()
             for refusal in give(desk, question, changes, overwrite)
         ]
+        left_out = [_explain(desk, question, refusal) for question, refusal in refused]
         taken = sum(map(len, by_question.values())) - len(left_out)
         heading = f"{path.name}: {counted(taken, 'mark')} taken in, {len(left_out):,} left out"
-        if any(line.startswith("CONFLICT") for line in left_out):
+        if any(refusal.why == TAKEN for _, refusal in refused):
             left_out.append("To take the file's marks instead, merge it again with --overwrite.")
         yield indented(heading, left_out)
 
@@ -55,9 +57,10 @@ def _read(desk: Desk, path: Path) -> dict[str, list[Change]]:
 
 
 def _rescaled(change: Change, then: float, now: float) -> Change:
-    if then == now or not change.mark.score:
+    score = rescaled(change.mark.score, then, now)
+    if score is None or then == now:
         return change
-    score = min(now, round(change.mark.score * now / then, 2))
+    score = min(now, round(score, 2))  # The marking page works in hundredths.
     return replace(change, mark=replace(change.mark, score=score))
 
 

@@ -5,14 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from autograder.assignment import Assignment
-from autograder.exercises import Exercise
+from autograder.exercises import Exercise, split_sample
 from autograder.files import digest
 
-Ticks = Mapping[str, float]  # by rubric line: the part of it that was earned, up to 1
+Ticks = Mapping[str, float]  # the fraction of each rubric line that an answer earned
 
-_SECRET = re.compile(r"BEGIN (?:SOLUTION|MARK SCHEME).*\n((?s:.*?))^.*END (?:SOL|MARK)", re.M)
 _HEADING = re.compile(r"^\*\*Rubric.*?\*\*", re.M)
-_SAMPLE = re.compile(r"^(?=\W*Sample answer)", re.M)
 _LINE = re.compile(r"^(?:# *)?[-*] +(\d+(?:\.\d+)?)(?: points?)?: +(.+(?:\n +\S.*)*)\n?", re.M)
 _ABOUT_CODE = re.compile(r"\b(your|student's) (own )?(code|function|model|features)", re.I)
 
@@ -26,16 +24,16 @@ class Line:
 @dataclass(frozen=True)
 class Rubric:
     points: float
-    # By a digest of the criterion: ticks do not pass to a line that has come to mean another thing.
+    # Keyed by a digest of the criterion, so that a reworded line does not inherit old ticks.
     lines: dict[str, Line]
     guidance: str  # Markdown: whatever else the source has for markers, such as a sample answer
 
     def line_points(self, changed: Mapping[str, float]) -> dict[str, float]:
-        """`changed` has the shares that markers have set."""
+        """What each line is worth. `changed` holds the shares that markers have overridden."""
         return {k: changed.get(k, line.share) * self.points for k, line in self.lines.items()}
 
     def score(self, ticks: Ticks, changed: Mapping[str, float]) -> float | None:
-        """None unless there are ticks, and all are for lines of this rubric."""
+        """What the ticks add up to. None if there are none, or one is for an unknown line."""
         points = self.line_points(changed)
         if not ticks or not ticks.keys() <= points.keys():
             return None
@@ -47,10 +45,10 @@ def written_exercises(assignment: Assignment) -> dict[str, Exercise]:
 
 
 def read_rubric(assignment: Assignment, exercise: Exercise) -> Rubric:
-    secrets = "\n".join(_SECRET.findall(exercise.solution))
+    secrets = "\n".join(assignment.delimiters.secrets(exercise.solution))
     if not secrets and exercise.solution != exercise.stub:
         secrets = exercise.solution
-    scheme, *sample = _SAMPLE.split(secrets, maxsplit=1)
+    sample, scheme = split_sample(secrets)
     found = [(float(points), " ".join(text.split())) for points, text in _LINE.findall(scheme)]
     lines: dict[str, Line] = {}
     if total := sum(points for points, _ in found):
@@ -58,7 +56,7 @@ def read_rubric(assignment: Assignment, exercise: Exercise) -> Rubric:
         for place, (points, criterion) in enumerate(found):
             repeats = sum(earlier == criterion for _, earlier in found[:place])
             lines[digest(criterion, str(repeats))[:8]] = Line(criterion, points / total)
-    guidance = "\n".join([_HEADING.sub("", scheme), *sample]).strip()
+    guidance = "\n".join([_HEADING.sub("", scheme), sample]).strip()
     [source] = (each for each in assignment.notebooks if each.name == exercise.notebook)
     if source.whole.cells[exercise.position].cell_type == "code":
         guidance = f"````\n{exercise.solution}\n````"
@@ -66,8 +64,11 @@ def read_rubric(assignment: Assignment, exercise: Exercise) -> Rubric:
 
 
 def related_code(assignment: Assignment, exercise: Exercise) -> list[str]:
-    """The exercises that the question names in backticks. If it speaks of the student's code
-    and names none, they are the last section's worth of functions above it."""
+    """The exercises whose code a marker needs to see beside the answer.
+
+    They are those that the question names in backticks. If it only speaks of "your code" or the
+    like, they are the functions of the nearest section above that has any.
+    """
     functions = [e for e in assignment.coded if e.kind != "question"]
     quoted = re.findall(r"`(\w+)(?:\([^`]*\))?`", exercise.task)
     if named := [e.name for e in functions if e.name in quoted]:

@@ -154,10 +154,10 @@ class _Hearing:
             if failure is None:
                 yield test.id, Verdict(True, test.points, borrowed=borrowed)
                 continue
-            is_undefined = isinstance(failure, Undefined)
-            if is_undefined and (answer is None or answer.code.error):
+            is_undefined = isinstance(failure, Undefined) and failure.name == exercise.name
+            if isinstance(failure, Undefined) and (answer is None or answer.code.error):
                 mistake, detail = (SYNTAX_ERROR, answer.code.error) if answer else (NOT_STARTED, "")
-                yield test.id, Verdict(False, 0, "", mistake, [], detail, fails_visibly=True)
+                yield test.id, Verdict(False, 0, "", mistake, [], detail, is_undefined)
                 continue
             mistake, is_visible = UNFINISHED, failure.case == VISIBLE
             if failure.started:

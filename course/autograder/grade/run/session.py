@@ -15,12 +15,19 @@ from autograder.grade.run.proxy import Memory, Proxy
 from autograder.grade.run.run_all import Bench, RunAll
 from linreg.checks.encoding import decode
 from linreg.checks.failures import Failure
+from linreg.checks.messages import Kind, Slip
 
 AFTER_A_HANG = 0.2  # the share of the time limit that is left to a function that has hung
 
 
 class Undefined(Failure):
     """The run has not given the exercise's name an answer."""
+
+    def __init__(self, name: str, was_attempted: bool) -> None:
+        missing = Slip(f"It needs your answer to `{name}`.", Kind.OBSERVATION)
+        slip = "Its cell fails before defining it." if was_attempted else missing
+        super().__init__(f"`{name}` is not defined.", slip)
+        self.name = name
 
 
 class Session:
@@ -70,9 +77,7 @@ class Session:
         reply = self._request(name, "focus", model=model, borrow=borrow) if self._has_code else {}
         if not reply.get("defined"):
             self.errors[name].append(Error("NameError", name))
-            if name in self._submission.answers:
-                raise Undefined(f"`{name}` is not defined.", "Its cell fails before defining it.")
-            raise Undefined(f"`{name}` has no answer.", f"It needs your answer to `{name}`.")
+            raise Undefined(name, was_attempted=name in self._submission.answers)
         if self._bench.assignment.exercises[name].kind == "function":
             memory = self._memories.setdefault((name, *borrow), {})
             return Proxy(name, functools.partial(self._request, name, "call"), memory)
@@ -100,7 +105,8 @@ class Session:
         except Stopped as stop:
             self.tested.close()
             self.errors[name].append(Error.of_stop(stop.cause))
-            raise Failure(f"`{name}` was stopped.", stop.cause.value) from stop
+            slip = Slip(stop.cause.value, Kind.OBSERVATION)
+            raise Failure(f"`{name}` was stopped.", slip) from stop
         if error := reply.get("error"):
             self.errors[name].append(Error(str(error)[:100], str(reply.get("error_text"))[:500]))
         return reply

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from linreg.checks.messages import Kind
 from linreg.checks.sources import parse
 
-UNKNOWN = parse("lambda: ...")  # stands for a function whose source is not to be had
+UNKNOWN = parse("lambda: ...")  # stands in for a function whose source is unavailable
 FUNCTIONS = (ast.FunctionDef, ast.Lambda)
 LOOPS = (ast.For, ast.While)
 
@@ -19,11 +20,11 @@ LOOPS = (ast.For, ast.While)
 class Cause:
     text: str
     place: str = ""  # where to look, which only the student's own check shows
-    is_symptom: bool = False  # it says what is wrong and not why, so it is not called a cause
+    kind: Kind = Kind.CAUSE  # a hint or an observation stands in where no cause is found
 
 
 class Code:
-    """`is_helper` marks a function that the checked one calls."""
+    """A student's function. `is_helper` means that it is called by the one being checked."""
 
     def __init__(self, name: str, source: str, is_helper: bool = False) -> None:
         self.name, self.source, self.is_helper = name, source, is_helper
@@ -98,7 +99,7 @@ class Code:
 
     @functools.cached_property
     def outside(self) -> list[ast.Name]:
-        """Where it reads a name that can only come from the notebook."""
+        """Each place where it reads a global name from the notebook."""
         own = {*self.variables, *(f.name for f in self.all(ast.FunctionDef)), *vars(builtins)}
         own |= {(alias.asname or alias.name).partition(".")[0] for alias in self.all(ast.alias)}
         return [name for name in self.reads if name.id not in own]

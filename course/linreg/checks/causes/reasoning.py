@@ -1,4 +1,4 @@
-"""Weighs the evidence for each cause, the surest first. Checks and feedback share these rules."""
+"""The cause of a failure, by rules tried from the surest down. Checks and feedback share them."""
 
 import ast
 import contextlib
@@ -20,27 +20,26 @@ from linreg.checks.causes.results import (
 from linreg.checks.diagnosis import Symptom, diagnose, is_distinctive, resembled
 from linreg.checks.expectations import CHANGED, NO_RETURN
 from linreg.checks.failures import Failure
+from linreg.checks.messages import Kind
 from linreg.checks.sources import Namespace, definition
 
 LONGEST_CELL = 20_000  # characters; longer code is not read
 HEDGE = "Other mistakes can give the same results."
-HINT = "Hint: "  # marks a symptom in feedback, which would otherwise call it a cause
-# Any other slip is a symptom, or a test's reminder of the rule that was broken.
-SLIPS_THAT_ARE_CAUSES = (compare.COLUMN, compare.BOXED, *errors.GENERAL.values())
 
 
 def likely_cause(failure: Failure, known: Sequence[Symptom], name: str, cell: str) -> str:
-    """The cause or hint for feedback, or "". `cell` is the submitted code that defines `name`.
+    """The finished sentence for feedback, labelled by its kind, or "".
 
-    The text is fixed, but for names of arguments in `cell`, so it can reveal no hidden input.
+    `cell` is the submitted code that defines `name`. The sentence is fixed, but for names of
+    arguments in `cell`, so it can reveal no hidden input.
     """
     source = definition(cell, name) if len(cell) < LONGEST_CELL else ""
     cause = first_cause(failure, known, name, source)
     if cause is None:
         return ""
-    # "It stopped with…" and "It ran out of…" say what happened, and need no label at all.
-    is_hint = cause.is_symptom and not (cause.text == failure.slip and cause.text.startswith("It "))
-    return HINT + cause.text if is_hint else cause.text
+    # A check follows this hint with a worked example. Feedback has none, so it is the cause there.
+    kind = Kind.CAUSE if cause.text == errors.DIVIDES_BY_ZERO else cause.kind
+    return kind.label(cause.text)
 
 
 def first_cause(
@@ -51,13 +50,17 @@ def first_cause(
     notebook: Namespace | None = None,
     confirmed: Iterable[Cause] = (),
 ) -> Cause | None:
-    """`confirmed` yields the causes found by running the code again. It is asked only at need."""
-    # No answer is so strange that failing to explain it may stop a check or a grade.
+    """The surest cause, or else the failure's own slip.
+
+    `confirmed` yields causes found by running the code again. That is slow, so it is read only if
+    no earlier rule fits.
+    """
+    # A rule that crashes on a strange answer must not stop the check or the grading.
     with contextlib.suppress(Exception), np.errstate(all="ignore"):
         causes = _causes(failure, known, Code(name, source), notebook or {}, confirmed)
         if found := next(causes, None):
             return found
-    return Cause(failure.slip, is_symptom=True) if failure.slip else None
+    return Cause(failure.slip, kind=failure.slip.kind) if failure.slip else None
 
 
 def _causes(
@@ -71,7 +74,7 @@ def _causes(
     crash = example.outcome if example and example.outcome and example.outcome.error else None
     if failure.slip == CHANGED:
         yield from arguments.changed_arguments(code)
-        yield Cause(CHANGED, is_symptom=True)
+        yield Cause(CHANGED, kind=Kind.HINT)
     yield from habits.sure_mistakes(code)
     if failure.slip == NO_RETURN:
         yield from habits.missing_return(code)
@@ -81,31 +84,36 @@ def _causes(
     else:
         yield from habits.wasted_rounds(code)
 
-    banked = _unless_untrue(diagnose(failure, known), code)
-    # An answer to a question is its own evidence. An error's text is the same for many mistakes.
-    if banked and not crash and (not failure.examples or is_distinctive(failure.results)):
-        yield Cause(f"{banked} {HEDGE}" if stops_elsewhere(failure.examples) else banked)
+    known_mistake = _unless_code_disagrees(diagnose(failure, known), code)
+    # A match with a known wrong answer is sure for a concept question, or for results too unusual
+    # to be chance. It is never sure for a crash, since many mistakes give the same error.
+    if known_mistake and not crash and (not failure.examples or is_distinctive(failure.results)):
+        yield Cause(
+            f"{known_mistake} {HEDGE}" if stops_elsewhere(failure.examples) else known_mistake
+        )
     yield from confirmed
     yield from arguments.ignored_arguments(code, notebook)
     if example and not crash:
         yield from result_causes(example, failure.examples)
         yield from arguments.fixed_positions(code, example.args)
         for part in wrong_parts(example):
-            banked = banked or _unless_untrue(resembled(part, failure.case, known), code)
+            known_mistake = known_mistake or _unless_code_disagrees(
+                resembled(part, failure.case, known), code
+            )
     if not crash:
         yield from arguments.fitted_to_held_out(code)
-    if banked:
-        yield Cause(f"{banked} {HEDGE}")
+    if known_mistake:
+        yield Cause(f"{known_mistake} {HEDGE}")
     yield from habits.unstored_values(code)
-    if failure.slip in SLIPS_THAT_ARE_CAUSES:
+    if failure.slip.kind is Kind.CAUSE:
         yield Cause(failure.slip)
     if example and failure.slip not in (compare.NOT_A_NUMBER, compare.DIVERGED):
         for text in result_symptoms(example, failure.examples):
-            yield Cause(text, is_symptom=True)
+            yield Cause(text, kind=Kind.HINT)
 
 
-def _unless_untrue(mistake: str, code: Code) -> str:
-    """A bank's text is matched by results alone, so the code may overrule it."""
+def _unless_code_disagrees(mistake: str, code: Code) -> str:
+    """Drop a known mistake that blames a `return` in a loop, if the code has no such `return`."""
     blames_return = re.search(r"`return`[^.]*inside (the|a) loop", mistake)
     if blames_return and code.source and not any(map(code.in_loop, code.all(ast.Return))):
         return ""
