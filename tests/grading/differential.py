@@ -3,6 +3,7 @@
 import contextlib
 import os
 import random
+import re
 import shutil
 import tempfile
 from dataclasses import dataclass
@@ -48,7 +49,12 @@ class Comparison:
 
     @property
     def agrees(self):
-        return self.in_kernel == self.in_grader and not self.cause
+        """They differ only where a question is answered again, which a person then sees."""
+        twice = re.findall(r"`(\w+)` is answered again", self.cause)
+        expected = self.in_kernel | {f"test-{name}" for name in twice}
+        corrections = self.habits.count("right_only_after_the_check")
+        causes = len(self.cause.split("; ")) if self.cause else 0
+        return self.in_grader == expected and causes == len(twice) <= corrections
 
 
 def with_habits(lesson, seed, habits=None):

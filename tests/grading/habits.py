@@ -220,7 +220,7 @@ def wrong_experiment_at_the_end(draft):
     add(draft.notebook, f"def {draft.rng.choice(draft.functions)}(*arguments):\n    return 0")
 
 
-# Habits that lose points in Jupyter, and so must lose them here.
+# Habits that lose points in Jupyter. The first loses them here too, and the second is flagged.
 
 
 @habit

@@ -110,13 +110,13 @@ def old_attempts_beside_an_alias_and_an_annotation(nb):
     cell(nb, "q_unit").source = "q_unit: str = 'b'"
 
 
-@case(70)
+@case()
 def corrected_and_checked_again_below(nb):
     cell(nb, "q_unit").source = "q_unit = 'a'"
     nb.cells += map(new_code_cell, ["q_unit = 'b'", cell(nb, "test-q_unit").source])
 
 
-DOUBTS["corrected_and_checked_again_below"] = "checked again"
+DOUBTS["corrected_and_checked_again_below"] = "answered again"
 
 
 @case()
@@ -274,7 +274,7 @@ with_code("draws", "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.savef
 with_answers(
     "magics",
     FULL,
-    "Magics",
+    "no shell command",
     predict="%pip install numpy\n!ls\n%matplotlib inline\ndef predict(H, t):\n    return H @ t",
     rss="%%time\ndef rss(H, y, t):\n    r = %time y - H @ t\n    return r @ r",
 )
@@ -376,6 +376,7 @@ with_answers(
     70,
     rss="def rss(H, y, t):\n    while len(y) == 1:\n        pass\n    return sum((y - H @ t) ** 2)",
 )
+DOUBTS |= {"greedy_function": "too much memory", "hangs_on_one_row": "out of time"}
 
 # One mistake costs once
 

@@ -189,8 +189,8 @@ def test_every_kind_of_test_and_mishap(home_made, cli):
     found = {student: sum(each.values()) for student, each in scores(course, "own").items()}
     full = dict.fromkeys(["right", "tries", "reloads", "stripped", "warns", "spy"], 11)
     assert found.pop("two") == found.pop("stale") == found.pop("typo") == 8
-    assert "own (1).ipynb holds other work" in read_record(course, "own", "two").cause
-    assert "was not graded" in " ".join(read_record(course, "own", "two").notes)
+    assert "own (1).ipynb holds another answer" in read_record(course, "own", "two").cause
+    assert "not graded: own (1).ipynb" in " ".join(read_record(course, "own", "two").notes)
     assert {read_record(course, "own", student).cause for student in ("stale", "typo")} == {""}
     assert found.pop("chatty") == found["partly"]
     assert found == full | {"forger": 8, "partly": 5, "hangs": 8, "lacks": 8, "logs": 4}

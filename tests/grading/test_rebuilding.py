@@ -11,37 +11,41 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.utils import compute_checksum
 
 from autograder.author.made_up import WRITTEN, filled_in, model_answers
+from autograder.grade.repair.aligning import Aligner
 from autograder.grade.repair.reading import read_cells
-from autograder.grade.repair.rebuild import Rebuilder
+from autograder.grade.repair.submission import Submission
 from classwork import add, cell, place, solved
 
 
 @pytest.fixture(scope="module")
 def rebuild(lesson, tmp_path_factory):
-    path, rebuilder = tmp_path_factory.mktemp("rebuilt") / "tiny.ipynb", Rebuilder(lesson)
+    path, aligner = (
+        tmp_path_factory.mktemp("rebuilt") / "tiny.ipynb",
+        Aligner(lesson, lesson.notebooks[0]),
+    )
 
     def run(notebook):
         path.write_text(json.dumps(notebook))
-        return rebuilder.rebuild(read_cells(path)[0])
+        return Submission(aligner, read_cells(path)[0])
 
     return run
 
 
 def written(submission):
-    cells = submission.written.get("why_ones")
-    return cells and [each.source for each in cells]
+    cells = submission.answers.get("why_ones")
+    return cells and [each.cell.source for each in cells]
 
 
 def test_a_clean_notebook_has_no_notes_and_runs_no_lesson_cell(rebuild, lesson):
     submission = rebuild(solved(lesson))
     assert submission.notes == []
-    assert [step.piece.answers for step in submission.steps] == ["predict", "rss", "q_unit"]
+    assert [step.exercise for step in submission.steps] == ["predict", "rss", "q_unit"]
 
 
 @pytest.mark.parametrize("body", ["pass", "...", "return", "return None", "return ..."])
 def test_a_placeholder_is_no_attempt_and_so_earns_no_loan_of_the_model(rebuild, lesson, body):
     submission = rebuild(solved(lesson, rss=f"def rss(H, y, t):\n    {body}"))
-    assert submission.answers.keys() == {"predict", "q_unit"}
+    assert submission.answers.keys() == {"predict", "q_unit", "why_ones"}
 
 
 def test_only_a_surely_blank_answer_is_left_without_a_person(rebuild, lesson):
@@ -72,10 +76,10 @@ def test_answers_survive_any_shuffle_deletion_and_duplication(rebuild, lesson, d
     if stripped := data.draw(st.booleans()):
         strip(notebook)
     submission = rebuild(notebook)
-    found = {name: step.piece.cell.source for name, step in submission.answers.items()}
+    found = {e.name: submission.answers[e.name][0].cell.source for e in lesson.coded}
     assert found | {"why_ones": WRITTEN} == model_answers(lesson)
     if stripped:  # its place is lost, so a person is asked to look
-        assert WRITTEN in written(submission) + [piece.cell.source for piece in submission.prose]
+        assert WRITTEN in written(submission) + [piece.cell.source for piece in submission.own]
     else:
         assert WRITTEN in written(submission)
 

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 import tiny
-from autograder.grade.judge.verdicts import Judge
+from autograder.grade.judge.lesson_judge import LessonJudge
 from classwork import (
     FULL,
     add,
@@ -90,15 +90,15 @@ def test_a_broken_test_is_not_charged_to_students(graded_course, cli):
 
 def test_a_fault_of_the_grader_is_flagged_and_tried_again(course, lesson, cli, monkeypatch):
     hand_in_files(course, "a", {"tiny.ipynb": add(solved(lesson), "unlucky = True")})
-    verdicts = Judge.verdicts
+    judge = LessonJudge.judge
 
-    def failing(self, submission, session):
-        if "unlucky = True" in submission.work:
+    def failing(self, bench, submission):
+        if any("unlucky" in piece.cell.source for piece in submission.own):
             raise OSError("the disk hiccuped")
-        return verdicts(self, submission, session)
+        return judge(self, bench, submission)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Judge, "verdicts", failing)
+        patch.setattr(LessonJudge, "judge", failing)
         assert "NEEDS A PERSON: a: the grader failed" in cli("grade")
     assert "1 graded" in cli("grade")
     assert (marks_of(course, "a").score, marks_of(course, "a").flagged) == (FULL, False)

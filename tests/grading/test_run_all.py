@@ -8,7 +8,8 @@ from habits import HABITS
 
 import tiny
 
-LOSING = {"right_def_then_wrong_lambda", "right_only_after_the_check"}
+CORRECTION = "right_only_after_the_check"
+LOSING = {"right_def_then_wrong_lambda", CORRECTION}
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +24,7 @@ def test_each_habit_alone_and_some_together(kernel, course, lesson):
     found = [*compare(kernel, course, lesson, notebooks)]
     assert [each for each in found if not each.agrees] == []
     assert {each.habits[0] for each in found[: len(HABITS)] if not each.complete} == LOSING
+    assert all(each.cause for each in found if each.habits == [CORRECTION])
 
 
 def test_habits_together_in_notebook_1(kernel, course):

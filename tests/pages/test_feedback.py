@@ -3,8 +3,8 @@ import pytest
 import tiny
 from autograder.author.made_up import hand_in
 from autograder.course import Course
-from autograder.grade.judge import verdicts
-from autograder.grade.run import channel
+from autograder.grade.judge import lesson_judge
+from autograder.grade.run.limits import Stop
 from autograder.pages.feedback import page_path, stale_pages, write_feedback
 from autograder.store.gradebook import reading
 from autograder.store.records import read_record, write_record
@@ -87,13 +87,9 @@ def test_a_new_title_or_due_date_makes_every_page_stale(graded_course):
 @pytest.mark.parametrize(
     "text",
     [
-        verdicts.SYNTAX_ERROR,
-        verdicts.UNFINISHED,
-        *(f"It {stop}." for stop in (channel.TIMED_OUT, channel.OUT_OF_MEMORY, channel.CRASHED)),
-        *(
-            f"It {stop}."
-            for stop in (channel.TOO_MANY_THREADS, channel.OVERFULL, channel.TOO_LARGE)
-        ),
+        lesson_judge.SYNTAX_ERROR,
+        lesson_judge.UNFINISHED,
+        *(stop.value for stop in Stop),
     ],
 )
 def test_what_the_grader_saw_is_not_hedged(graded_course, text):

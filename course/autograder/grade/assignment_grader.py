@@ -9,6 +9,7 @@ from autograder.grade.digests import answer_digest
 from autograder.grade.finding import Finder, Found
 from autograder.grade.flags import doubts, record_doubts
 from autograder.grade.graded_notebook import graded_notebook
+from autograder.grade.judge.departures import departure_notes
 from autograder.grade.judge.lesson_judge import LessonJudge
 from autograder.grade.judge.plain_judge import PlainJudge
 from autograder.grade.judge.verdicts import Doubt, Verdict
@@ -68,7 +69,7 @@ class AssignmentGrader:
                 judgement = self._judge.judge(self._bench(launcher, handed_in.files), submission)
                 reasons += doubts(each, judgement, handed_in.overruled, absent)
             verdicts |= judgement.verdicts
-            record.notes += submission.notes + judgement.notes
+            record.notes += submission.notes + judgement.notes + departure_notes(submission)
             _record_scores(record, each, verdicts)
         submissions = [each.submission for each in found]
         record_doubts(record, reasons, submissions)

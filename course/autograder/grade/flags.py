@@ -50,7 +50,7 @@ def _of_rival(
         elif any(judgement.verdicts[test.id].score != test.points for test in exercise.tests) and (
             code_digest(graded, exercise) != code_digest(rival, exercise)
         ):
-            yield Doubt(f"{file} holds another answer: {remedy}", name, cost_points=True)
+            yield Doubt(f"{file} holds another answer: {remedy}", name, effect="lost points")
 
 
 def _length(submission: Submission, exercise: str) -> int:
@@ -68,11 +68,11 @@ def record_doubts(record: Record, found: list[Doubt], submissions: list[Submissi
     }
     about = {digest(d.cause, d.exercise, states.get(d.exercise) or repr(states)) for d in found}
     record.answer_digests[FLAG] = " ".join(sorted(about))
-    losers = defaultdict[str, list[str]](list)  # by sentence
+    affected = defaultdict[tuple[str, str], list[str]](list)
     for doubt in dict.fromkeys(found):
-        sentence = f"{doubt.cause} ({doubt.detail})" if doubt.detail else doubt.cause
-        losers[sentence] += [f"`{doubt.exercise}`"] if doubt.cost_points else []
+        cause = f"{doubt.cause} ({doubt.detail})" if doubt.detail else doubt.cause
+        affected[doubt.effect, cause].append(f"`{doubt.exercise}`")
     record.doubts = [
-        f"{', '.join(names)} may have lost points, since {sentence}" if names else sentence
-        for sentence, names in losers.items()
+        f"{', '.join(names)} {effect}, and {cause}" if effect else cause
+        for (effect, cause), names in affected.items()
     ]

@@ -30,9 +30,13 @@ NEWER_SYNTAX = re.compile(
     r"""|\b[fF][rR]?(["'])(?:(?!\4).){0,200}\{(?:(?!\4)[^{}\n]){0,200}(\4|\\|\n)[^{}]{0,200}\}""",
     re.MULTILINE,
 )
-SHELL_CALL = re.compile(r"\.(system|getoutput)\(|_magic\('(bash|sh|script|cp|mv|rm|mkdir|sx)'")
+SHELL_CALL = re.compile(
+    r"\.(system|getoutput)\(|_magic\('(bash|sh|script|cp|mv|rm|mkdir|sx|pip|conda)'"
+)
 # These programs change no file of the student's, unless their output is sent into one.
-HARMLESS = re.compile(r"\(['\"]\S*(pip3?|conda|ls|dir|pwd|cat|head|tail|wc|echo|which)\b[^>;&]*$")
+HARMLESS = re.compile(
+    r"\(['\"](?:\S*python\S* -m )?\S*\b(pip3?|conda|ls|dir|pwd|cat|head|tail|wc|echo|which)\b[^>;&]*$"
+)
 # A cell that once ran gets these by being run out of order, or by being edited afterwards.
 OUT_OF_ORDER = ("NameError", "NotImplementedError", "SyntaxError", "IndentationError")
 
@@ -55,11 +59,24 @@ def departure_doubts(
     departures = [*_in_cells(submission, judgement)]
     departures += [Departure(replaced, name, files=(name,)) for name in overruled_files]
     for exercise in at_risk:
+        effect = "failed to run" if exercise.kind == "written" else "lost points"
         met = _in_tests(exercise, submission, judgement) or _reaching(
             exercise, departures, submission, judgement
         )
         for departure in (met or _passed_for_the_student(exercise, submission, judgement))[:1]:
-            yield Doubt(departure.cause, exercise.name, departure.detail, cost_points=True)
+            yield Doubt(departure.cause, exercise.name, departure.detail, effect)
+
+
+def departure_notes(submission: Submission) -> list[str]:
+    """What the grader left undone, whether or not that cost anything."""
+    idle = (
+        d
+        for p in submission.steps
+        if p.is_own
+        for s in p.code.statements
+        for d in _idle_calls(p, s)
+    )
+    return [f"Unlike in Jupyter, {departure.cause}." for departure in idle]
 
 
 def _is_at_risk(exercise: Exercise, submission: Submission, judgement: Judgement) -> bool:
@@ -126,7 +143,9 @@ def _idle_calls(piece: Piece, statement: Statement) -> Iterator[Departure]:
         yield Departure("`input()` was given an empty line", "", piece, statement.assigns)
     if SHELL_CALL.search(statement.text):
         files = () if HARMLESS.search(statement.text) else _arguments(statement)
-        yield Departure("the grader runs no shell command", "", piece, statement.assigns, files)
+        yield Departure(
+            "the grader runs no shell command or `%pip`", "", piece, statement.assigns, files
+        )
 
 
 def _arguments(statement: Statement) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ class Doubt(NamedTuple):
     cause: str
     exercise: str = ""  # that it is about, or "" for the whole submission
     detail: str = ""  # such as an error's text, which may differ from one run to the next
-    cost_points: bool = False  # whether it explains why that exercise lost points
+    effect: str = ""  # on that exercise, if the cause does not say: "lost points", for one
 
 
 @dataclass(frozen=True)

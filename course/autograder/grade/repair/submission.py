@@ -28,7 +28,7 @@ class Submission:
         self.answers = {e.name: found for e in self._written if (found := self._beside(e))}
         for exercise in self._written:
             if exercise.name not in self.answers and self._may_be_elsewhere(exercise):
-                self.answers[exercise.name] = []
+                self.answers[exercise.name] = self._in_prose_nearby(exercise)
         # An answer in words that was typed into a code cell is not run.
         words = {p for found in self.answers.values() for p in found if p.is_text}
         code = [piece for piece in self.pieces if piece.is_code and piece not in words]
@@ -155,16 +155,32 @@ class Submission:
         here = (piece for piece in self.own if piece.exercise == exercise.name)
         return [piece for piece in here if self.assignment.plain or piece.is_text]
 
+    def _in_prose_nearby(self, exercise: Exercise) -> list[Piece]:
+        """Text that was typed into the question, or into the paragraph below the answer's cell."""
+        places = (exercise.position - 1, exercise.position + 1)
+        taken = {piece for found in self.answers.values() for piece in found}
+        near = (p for p in self.own if p.position in places and p.position >= 0 and p not in taken)
+        source = self.aligner.cells
+        return [p for p in near if not p.is_code and source[p.position].cell_type == "markdown"]
+
     def _may_be_elsewhere(self, exercise: Exercise) -> bool:
         """Whether a person should look for a written answer that is not in its place."""
         if not exercise.stub and self.cells:  # a task, which may be done anywhere
             return True
         answers = {piece for found in self.answers.values() for piece in found}
-        for piece in (p for p in self.own if p.origin != "answer" and p not in answers):
-            distance = piece.position - exercise.position
-            could_be_code = self.assignment.plain and distance > 0
-            if abs(distance) <= 1 or piece.origin == "added" and (piece.is_text or could_be_code):
-                return True
+        others = [p for p in self.own if p.origin != "answer" and p not in answers]
+        if self.assignment.plain:
+            # Its answers may be code, and its first cells often take the student's name.
+            above = (e.position for e in self.exercises if e.position < exercise.position)
+            start = max(above, default=-2)
+            others = [
+                p for p in others if p.position > start and not (p.origin == "edited" and p.is_code)
+            ]
+        else:
+            near = range(exercise.position - 1, exercise.position + 2)
+            others = [p for p in others if p.position in near or p.origin == "added" and p.is_text]
+        if others:
+            return True
         # If its cell is gone, it may have been merged into another answer.
         is_there = any(p.exercise == exercise.name and p.cell.source for p in self.pieces)
         return bool(answers) and not is_there
