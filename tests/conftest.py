@@ -34,6 +34,15 @@ def built_folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def plain_folder(tmp_path_factory):
+    """The same exercises, as a plain assignment."""
+    folder = tmp_path_factory.mktemp("plain")
+    tiny.lay_out(folder, plain=True)
+    build(Course.open(folder), tiny.ASSIGNMENT)
+    return folder
+
+
+@pytest.fixture(scope="session")
 def lesson(built_folder):
     return Assignment(built_folder / "source" / tiny.ASSIGNMENT / "tiny.ipynb")
 
@@ -60,6 +69,12 @@ def _enter_copy(folder, tmp_path, monkeypatch):
 def course(built_folder, tmp_path, monkeypatch):
     """The tiny course, built, as the working folder."""
     return _enter_copy(built_folder, tmp_path, monkeypatch)
+
+
+@pytest.fixture(params=["built_folder", "plain_folder"], ids=["lesson", "plain"])
+def either_course(request, tmp_path, monkeypatch):
+    """The tiny course as the working folder: once as a lesson, and once as a plain assignment."""
+    return _enter_copy(request.getfixturevalue(request.param), tmp_path, monkeypatch)
 
 
 @pytest.fixture

@@ -6,7 +6,6 @@ has a roster, an earlier attempt, a deadline, an extension, manual marks, a with
 comments. To keep it small, the source notebooks have no outputs and the releases no zips.
 """
 
-import csv
 import os
 import shutil
 import subprocess
@@ -14,10 +13,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from stored import rows, stored_marks
 
 from autograder import hooks
-from autograder.course import Course
-from autograder.store.gradebook import reading
 from classwork import contents
 
 RUN_ALL = """
@@ -38,17 +36,6 @@ def frozen(tmp_path, monkeypatch):
     shutil.unpack_archive(Path(__file__).with_name("format-1.tar.xz"), tmp_path, filter="data")
     monkeypatch.chdir(tmp_path / "course")
     return tmp_path
-
-
-def rows(path):
-    with Path(path).open(encoding="utf-8", newline="") as table:
-        return list(csv.DictReader(table))
-
-
-def stored_marks():
-    course = Course.open(Path.cwd())
-    with reading(course) as gradebook:
-        return {assignment: gradebook.marks(assignment) for assignment in course.assignment_ids()}
 
 
 def test_every_command_keeps_the_marks(frozen, cli):

@@ -56,6 +56,7 @@ def doubts_were_seen(earlier: Record, record: Record, same_work: bool) -> bool:
     if FLAG in earlier.answer_digests:
         return {*record.answer_digests[FLAG].split()} <= {*earlier.answer_digests[FLAG].split()}
     # Up to version 2.1, a record kept only its doubts' sentences, whose words have changed since.
-    return (
-        same_work and len(record.doubts) <= len(earlier.doubts) and earlier.scores == record.scores
-    )
+    if len(record.doubts) > len(earlier.doubts) or earlier.scores != record.scores:
+        return False
+    stored, scored = earlier.answer_digests, (k for k, v in record.scores.items() if v is not None)
+    return same_work or all(is_same_answer(stored[k], record.answer_digests[k]) for k in scored)

@@ -1,5 +1,6 @@
 """Scoring a plain assignment by nbgrader's own rule. Its tests run among the student's cells."""
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
@@ -87,18 +88,26 @@ def _answered_twice(
         return []
     (again := RunAll(bench, steps)).learn_from(tested)
     _finished(again, max(map(steps.index, repeats)) + 1)
+    gains = defaultdict[str, float](float)
+    for copy, (exercise, test) in repeats.items():
+        score, first = _score(test.points, again.ran[copy]), judgement.verdicts[test.id].score
+        gains[exercise.name] += (score or 0) - (first or 0)
     return [
-        answered_twice(exercise.name)
-        for copy, (exercise, test) in repeats.items()
-        if _score(test.points, again.ran[copy]) != judgement.verdicts[test.id].score
+        answered_twice(name)
+        for name, gain in gains.items()
+        if gain > 0 or gain < 0 and _has_passed(submission.assignment.exercises[name], judgement)
     ]
+
+
+def _has_passed(exercise: Exercise, judgement: Judgement) -> bool:
+    return all(judgement.verdicts[test.id].passed for test in exercise.tests)
 
 
 def _last_correction(submission: Submission, exercise: Exercise, judged: Judgement) -> Piece | None:
     changes = submission.later_changes(exercise, submission.check_place(exercise)).values()
     # Another exercise may well use the same names for its own answer.
     cells = [c for c in changes if c.origin in ("added", "edited") or c.exercise == exercise.name]
-    if all(judged.verdicts[test.id].passed for test in exercise.tests):
+    if _has_passed(exercise, judged):
         # A right function may be played with later. A question, whose answer is a value, may not.
         model = analyse(exercise.solution)
         values = model.binds - model.functions - model.imports if model.only_defines else ()
