@@ -1,6 +1,7 @@
 """The names that a cell's code defines, changes and uses, found without running it."""
 
 import ast
+import builtins
 import functools
 import re
 import symtable
@@ -15,6 +16,7 @@ DEFINITION = re.compile(r"^[ \t]*def +(\w+)|^(\w+) *=", re.MULTILINE)
 CODE_IN_TEXT = re.compile(r"\.eval\(|\.query\([^@]{0,500}@")
 RUNS_A_SCRIPT = "run_line_magic('run'"
 ANY_NAME = "*"  # stands for the names that `import *` or `%run` may define
+BUILT_IN = frozenset(vars(builtins))
 Names = frozenset[str]
 
 
@@ -129,6 +131,7 @@ def _statement(top: ast.stmt, text: str, known: Names, names_in_text: bool) -> S
                 bound.add(other_name or name.partition(".")[0])
             case ast.Global(names):
                 declared.update(names)
+    called_on -= BUILT_IN  # as in `dict.fromkeys(…)`
     when_called = frozenset[str]()
     if isinstance(top, ast.FunctionDef | ast.ClassDef):
         when_called = known & (declared | (stored_into | called_on) - (bound - {top.name}))

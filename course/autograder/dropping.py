@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from nbformat import NotebookNode
 from nbgrader import utils
 
+from autograder.code_names import Names, analyse
+
 MAGIC = re.compile(r"^([ \t]*)[%!][a-zA-Z%].*", re.MULTILINE)
 
 
@@ -21,13 +23,9 @@ def statements(source: str) -> list[ast.stmt]:
     return []
 
 
-def _binds(node: ast.AST) -> set[str]:
-    match node:
-        case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Name(name, ast.Store()):
-            return {name}
-        case ast.alias(name, other_name):
-            return {other_name or name.partition(".")[0]}
-    return set().union(*map(_binds, ast.iter_child_nodes(node)))
+def _binds(statement: ast.stmt) -> Names:
+    code = analyse(ast.unparse(statement))
+    return code.binds | code.stubs
 
 
 def reads(body: list[ast.stmt]) -> set[str]:
@@ -35,13 +33,10 @@ def reads(body: list[ast.stmt]) -> set[str]:
     taken, bound = set[str](), set[str]()
     for statement in body:
         if isinstance(statement, ast.If):
-            inner = [ast.Expr(statement.test), *statement.body, *statement.orelse]
-            taken |= reads(inner) - bound
-        else:
-            nodes = [*ast.walk(statement.value if isinstance(statement, ast.Assign) else statement)]
-            local = {node.arg for node in nodes if isinstance(node, ast.arg)}
-            local = local.union(*map(_binds, nodes))
-            taken |= {node.id for node in nodes if isinstance(node, ast.Name)} - local - bound
+            taken |= reads([ast.Expr(statement.test), *statement.body, *statement.orelse]) - bound
+        else:  # A loop gives its own variables their values, while `x = x + 1` needs an earlier x.
+            own = frozenset() if isinstance(statement, ast.Assign) else _binds(statement)
+            taken |= analyse(ast.unparse(statement)).reads - own - bound
         bound |= _binds(statement)
     return taken
 

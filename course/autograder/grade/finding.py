@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.assignment import Assignment
-from autograder.code_names import seems_to_define
 from autograder.errors import NeedsPerson
 from autograder.grade.repair.aligning import Aligner
 from autograder.grade.repair.course_text import CourseText
@@ -70,7 +69,7 @@ class Finder:
 
     def _most_alike(self, path: Path, cells: list[Cell], names: set[str]) -> Aligner | None:
         """The notebook that this file is. `names` are those of all the student's files."""
-        signs = signs_of(cells).union(*(seems_to_define(cell.source) for cell in cells))
+        signs = signs_of(cells)
         counts = {a: count for a in self.aligners if (count := len(a.signs & signs))}
         closest = _best(counts)
         # Cells pasted in from a longer notebook may outnumber the file's own.

@@ -37,7 +37,7 @@ class Workers:
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         settings = Grading(config=course.config)
         self._size = settings.workers or max(1, min(cores, jobs // JOBS_PER_WORKER))
-        self._confined = settings.confine
+        self._assignment, self._confined = assignment, settings.confine
         self._forks = sys.platform == "linux" and settings.confine
         method = "fork" if self._forks else "spawn"
         self._others = set(multiprocessing.active_children())
@@ -60,6 +60,10 @@ class Workers:
         if self._forks:  # What is loaded now, before the workers are forked, is loaded only once.
             fork_server()
             importlib.import_module("autograder.grade.grader")
+            if self._size > 1 and not self._assignment.plain:
+                from autograder.grade.judge.lesson_tests import LessonTests
+
+                LessonTests(self._assignment).model()  # for the libraries that it imports
         return self._map(_grade, people)
 
     def write_feedback(self, found: list[Standing]) -> Iterator[None]:

@@ -12,7 +12,6 @@ from typing import Literal, NamedTuple
 from nbgrader.utils import is_solution, is_task
 
 from autograder.assignment import Assignment
-from autograder.code_names import seems_to_define
 from autograder.course import Course
 from autograder.errors import NeedsPerson, UserError
 from autograder.grade.repair.reading import read_cells, signs_of
@@ -59,8 +58,7 @@ class Recogniser:
                 cells, _ = read_cells(path)
             except NeedsPerson as cause:
                 return FileOutcome(name, "left", f"unreadable: {cause}", trouble=True)
-            code = "\n".join(cell.source for cell in cells if cell.kind == "code")
-            owner = self._owner(signs_of(cells) | seems_to_define(code))
+            owner = self._owner(signs_of(cells))
         if not owner:
             return FileOutcome(name, "left", "a notebook with none of the course's exercises")
         if owner != self._assignment_id:

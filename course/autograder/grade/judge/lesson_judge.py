@@ -32,7 +32,7 @@ class LessonJudge:
         self.symptoms = functools.cache(self._find_symptoms)
 
     def judge(self, bench: Bench, submission: Submission) -> Judgement:
-        with Session(bench, submission) as session:
+        with Session(bench, submission) as session, self.tests.as_grader():
             session.begin()
             judgement = _Hearing(self, submission, session).run()
             judgement.errors, judgement.ran = session.errors, dict(session.tested.ran)

@@ -21,7 +21,7 @@ from linreg.checks.failures import Failure
 
 class LessonTests:
     def __init__(self, lesson: Assignment) -> None:
-        self.lesson = lesson
+        self.lesson, self._is_inside = lesson, False
         self._code = {test.id: _compile(test) for e in lesson.coded for test in e.tests}
         self._imports = self._execute({"__name__": "__main__"}, "setup", lesson.test_setup)
         # A supplied function is defined anew beside the solutions, since it may call one.
@@ -51,7 +51,7 @@ class LessonTests:
         if given is None:
             given = {e.name: self.model(e.name)[e.name] for e in self.questions_in(exercise, test)}
         try:
-            with self._as_grader():
+            with self.as_grader():
                 exec(self._code[test.id], {**self._imports, **given, exercise.name: answer})
         except Failure as failure:
             return failure
@@ -87,16 +87,21 @@ class LessonTests:
         self, namespace: dict[str, Any], name: str, code: str | CodeType
     ) -> dict[str, Any]:
         try:
-            with self._as_grader():
+            with self.as_grader():
                 exec(code, namespace)
         except Exception as error:
             raise UserError(f"{self.lesson.path}: the code of {name} fails: {error!r}") from error
         return namespace
 
     @contextlib.contextmanager
-    def _as_grader(self) -> Iterator[None]:
+    def as_grader(self) -> Iterator[None]:
+        """The surroundings that tests expect. Entering them once for many tests saves time."""
+        if self._is_inside:
+            yield
+            return
         with (
             mock.patch.dict(os.environ, NBGRADER_EXECUTION="autograde"),
+            mock.patch.object(self, "_is_inside", True),
             contextlib.chdir(self.lesson.path.parent),
             contextlib.redirect_stdout(io.StringIO()),
         ):

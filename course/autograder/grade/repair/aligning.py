@@ -1,5 +1,6 @@
 """Lining up a student's cells with the source's, whatever happened to them or their metadata."""
 
+import functools
 from collections import Counter
 from dataclasses import replace
 
@@ -44,7 +45,7 @@ class Aligner:
         self._by_text.pop("", None)  # or any blank cell would pass for a test that is all hidden
         self.tested_names = {e.name: self._names_under_test(e.name) for e in self.exercises}
 
-    @property
+    @functools.cached_property
     def signs(self) -> set[str]:
         """The IDs, texts and names by which a file is known to be this notebook."""
         if not self.assignment.plain:

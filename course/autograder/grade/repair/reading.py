@@ -9,6 +9,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
+from autograder.code_names import seems_to_define
 from autograder.errors import NeedsPerson
 from autograder.store.folders import MOST_MEGABYTES
 
@@ -72,8 +73,9 @@ def read_cells(path: Path) -> tuple[list[Cell], list[str]]:
 
 
 def signs_of(cells: list[Cell]) -> set[str]:
-    """The IDs and texts by which a file is known to be one of the course's notebooks."""
-    return {sign for cell in cells for sign in (cell.grade_id, cell.source.strip())}
+    """The IDs, texts and defined names by which a file is known to be one of the course's."""
+    names = seems_to_define("\n".join(cell.source for cell in cells))
+    return {*names, *(sign for cell in cells for sign in (cell.grade_id, cell.source.strip()))}
 
 
 def _from_format_3(path: Path, notebook: Any) -> Any:
@@ -94,15 +96,15 @@ def _is_bundle(raw: Any) -> bool:
 
 
 def _cell(raw: Any) -> Cell:
-    text = _text(raw)
+    text, metadata = _text(raw), _get(raw, dict, "metadata")
     return Cell(
         kind=_get(raw, str, "cell_type"),
         source=text.replace("\r\n", "\n").encode(errors="replace").decode(),
-        grade_id=_get(raw, str, "metadata", "nbgrader", "grade_id"),
-        id=_get(raw, str, "id") or _get(raw, str, "metadata", "id"),  # Colab's place for it
+        grade_id=_get(metadata, str, "nbgrader", "grade_id"),
+        id=_get(raw, str, "id") or _get(metadata, str, "id"),  # Colab's place for it
         attachments=_get(raw, dict, "attachments"),
-        as_released=_has_its_checksum(raw, text),
-        tagged_to_skip="skip-execution" in _get(raw, list, "metadata", "tags"),
+        as_released="nbgrader" in metadata and _has_its_checksum(raw, text),
+        tagged_to_skip="skip-execution" in _get(metadata, list, "tags"),
         saved=_saved(raw),
     )
 

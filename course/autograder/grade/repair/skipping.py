@@ -1,12 +1,11 @@
 """Which of the course's own cells must run. Most of a lesson's only show something, slowly."""
 
-import builtins
 import functools
 import re
 from collections.abc import Sequence
 
 from autograder.assignment import Assignment
-from autograder.code_names import Names, analyse
+from autograder.code_names import BUILT_IN, Names, analyse
 from autograder.grade.repair.pieces import Piece
 
 # Through these, code can reach what any other cell has left, without naming it.
@@ -53,9 +52,9 @@ def needed(cells: Sequence[Piece], assignment: Assignment) -> set[Piece]:
 
 def _effects(cells: Sequence[Piece], given: set[str]) -> dict[Piece, Names]:
     """The names that each cell would give to later cells, or change for them."""
-    own = [cell.code for cell in cells if cell.is_own]
+    own = [cell.code for cell in cells if cell.is_own or cell.origin == "stub"]
     modules = frozenset().union(*(cell.code.imports for cell in cells))
-    unchanging = {*given, *vars(builtins), *modules}
+    unchanging = {*given, *BUILT_IN, *modules}
     imported = given.union(*(code.imports for code in own))
     imported = imported.difference(*(code.binds - code.imports for code in own))
     by_calling = _changed_by_calling(cells, modules)

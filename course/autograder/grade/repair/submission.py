@@ -1,20 +1,17 @@
 """One notebook of a submission: the code to run, its answers, and what each depends on."""
 
-import builtins
 import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import PurePath
 
-from autograder.code_names import ANY_NAME, Statement
+from autograder.code_names import ANY_NAME, BUILT_IN, Statement
 from autograder.exercises import Exercise
 from autograder.grade.repair.aligning import Aligner
 from autograder.grade.repair.pieces import Piece
 from autograder.grade.repair.reading import Cell
 from autograder.grade.repair.skipping import needed
-
-BUILT_IN = frozenset(vars(builtins))
 
 
 class Submission:
