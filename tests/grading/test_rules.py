@@ -84,6 +84,9 @@ def test_files_that_were_handed_in_are_there(work, results):
         wrong={"tiny.ipynb": work(rss="%run mine.py"), "mine.py": script.replace(b"sum", b"mean")},
     )
     assert found.pop("wrong") == (50, "")
+    everything = script + b"\ndef predict(H, theta):\n    return H @ theta\nq_unit = 'b'"
+    bare = work(predict="from mine import *", rss="", q_unit="")
+    found |= results(star={"tiny.ipynb": bare, "mine.py": everything})
     assert set(found.values()) == {(FULL, "")}
 
 

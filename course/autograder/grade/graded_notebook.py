@@ -37,7 +37,7 @@ class _Writer:
     def __init__(self, submission: Submission, verdicts: Mapping[str, Verdict]) -> None:
         self._submission, self._verdicts = submission, verdicts
         self._source, self._plain = submission.aligner.cells, submission.assignment.plain
-        self._allowance = Allowance(SECONDS)
+        self._steps, self._allowance = {*submission.steps}, Allowance(SECONDS)
         self._tests = {at: test for test, at in submission.aligner.test_positions.items()}
 
     def cells(self) -> Iterator[NotebookCell]:
@@ -58,7 +58,7 @@ class _Writer:
                 yield from self._exercise(exercises[piece.position])
                 if piece.is_own and piece not in answering:  # a later version counts
                     yield self._own(piece, {WORK: ""})
-            elif piece.origin != "stub" and (self._plain or piece.position in self._tests):
+            elif piece.origin == "course" and (self._plain or piece.position in self._tests):
                 shown.add(piece.position)
                 yield self._course_cell(piece.position, piece.outputs)
 
@@ -92,7 +92,7 @@ class _Writer:
 
     def _own(self, piece: Piece, metadata: Any) -> NotebookCell:
         cell = piece.cell
-        if piece.is_code and (self._plain or piece in self._submission.steps):
+        if piece in self._steps:
             return _new_cell("code", cell.source, metadata, piece.outputs)
         text = safe_html(cell.source, cell.attachments, self._allowance)
         return _new_cell("markdown", text, metadata)

@@ -26,9 +26,9 @@ class Submission:
         for exercise in self._written:
             if exercise.name not in self.answers and self._may_be_elsewhere(exercise):
                 self.answers[exercise.name] = self._in_prose_nearby(exercise)
-        # An answer in words that was typed into a code cell is not run.
+        # A lesson's answer in words that was typed into a code cell is not run.
         words = {p for found in self.answers.values() for p in found if p.is_text}
-        code = [piece for piece in self.pieces if piece.is_code and piece not in words]
+        code = [p for p in self.pieces if p.is_code and (self.assignment.plain or p not in words)]
         to_run = needed(code, self.assignment)
         self.steps = [piece for piece in code if piece in to_run]
         self._index = {piece: index for index, piece in enumerate(self.pieces)}

@@ -37,12 +37,11 @@ class Session:
         self._shown = RunAll(bench, submission.steps, for_outputs=True)
         self._own = [step for step in submission.steps if step.is_own]
         self._may_print = not all(step.code.only_defines for step in self._own)
-        coded = bench.assignment.coded
-        self._has_code = self._may_print or any(e.name in submission.answers for e in coded)
+        self._has_code = self._may_print or submission.has_work or bool(submission.answers)
         self._place = 0
         self._memories: dict[tuple[str, ...], Memory] = {}  # by a function and those it borrowed
         # By exercise: each way in which asking for its answer, or calling it, has failed.
-        self.errors: dict[str, list[Error]] = {exercise.name: [] for exercise in coded}
+        self.errors: dict[str, list[Error]] = {e.name: [] for e in bench.assignment.coded}
 
     def __enter__(self) -> "Session":
         return self
