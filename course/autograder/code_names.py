@@ -22,7 +22,7 @@ Names = frozenset[str]
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    """One at the top level of a cell. All of its names are global ones."""
+    """A statement at the top level of a cell. The names listed here are all global ones."""
 
     node: ast.stmt
     text: str  # without comments or layout
@@ -34,7 +34,7 @@ class Statement:
 
     @functools.cached_property
     def words(self) -> Names:
-        """Those in its strings and imports, by which it may name a file."""
+        """The words in its strings and imports, by which it may name a file."""
         nodes = [*ast.walk(self.node)]
         docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
         texts = [n.value for n in nodes if isinstance(n, ast.Constant) and n not in docstrings]
@@ -84,7 +84,7 @@ def analyse(source: str) -> Code:
 
 
 def seems_to_define(source: str) -> Names:
-    """Judged by the look of its lines, which is quick for any text."""
+    """The names after `def` or before `=`, found by pattern since the text may not parse."""
     return frozenset(a or b for a, b in DEFINITION.findall(source))
 
 

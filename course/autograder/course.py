@@ -79,7 +79,7 @@ class Course:
         return Assignment(self.source_notebook(assignment_id), self.config)
 
     def data_files(self) -> dict[str, Path]:
-        """What every release has in `data/`, and so does the grader, by path from the notebook."""
+        """The files in `data/`, which releases and the grader both get, by relative path."""
         files = (file.relative_to(self.root) for file in sorted(self.root.glob("data/**/*")))
         shown = (file for file in files if not any(part.startswith(".") for part in file.parts))
         return {file.as_posix(): self.root / file for file in shown if (self.root / file).is_file()}
@@ -121,7 +121,7 @@ class Course:
             lock.release()
 
 
-@functools.cache  # so that a command says it once
+@functools.cache  # so that a command warns only once for each name
 def _is_text(folder_name: str) -> bool:
     """The gradebook cannot hold a name whose bytes are not UTF-8."""
     if (shown := folder_name.encode(errors="replace").decode()) != folder_name:

@@ -93,8 +93,8 @@ def _awaited(body: list[ast.stmt]) -> set[str]:
 def leave_out_dropped(cells: list[NotebookNode], exercises: list[str]) -> list[str]:
     """Remove the code that waits for a missing exercise, and return the missing names.
 
-    Code that needs its variables goes with it. Code that waits for a supplied function is made to
-    wait for the exercises which that function calls.
+    To wait is to call `lab.ready`. Waiting code that needs the removed code's variables goes too.
+    Code that waits for a supplied function is made to wait for the exercises which that calls.
     """
     code = [(cell, statements(cell.source)) for cell in _lesson_cells(cells)]
     absent = {name for _, body in code for name in _awaited(body)} - {*exercises}

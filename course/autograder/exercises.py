@@ -28,7 +28,7 @@ class Test:
 
 @dataclass(frozen=True)
 class Exercise:
-    """An answer cell with its tests. `name` is its grade_id, after its notebook's prefix.
+    """An answer cell with its tests. `name` is its notebook's prefix, then its grade_id.
 
     In a lesson, a "function" or a "question" also defines that name in Python. A plain nbgrader
     assignment has "code" in their place. Whatever a person marks is "written".

@@ -1,7 +1,8 @@
 """The settings that plug this package into nbgrader, kept in a course's `nbgrader_config.json`.
 
 nbgrader skips a settings file that fails to load and carries on with its defaults, which confine
-nothing. So `nbgrader_config.py` names the exporters too: whichever file loads, the command stops.
+nothing. So `nbgrader_config.py` names the exporters too. If either file is broken, the other
+still loads an exporter, which reads both again and stops the command.
 """
 
 import json

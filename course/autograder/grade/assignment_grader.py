@@ -44,13 +44,13 @@ class AssignmentGrader:
                 aligner, [Cell(c.cell_type, c.source, grade_id(c)) for c in aligner.cells]
             )
             judgement = self._judge.judge(self._bench(launcher, {}), model)
-            # A source may well have no solution to an exercise.
+            # An author may leave an exercise unsolved, so that error does not stop grading.
             errors = [e for ran in judgement.ran.values() for e in ran.errors if e.name != UNSOLVED]
             first = "".join(f"{error.name}: {error.text}" for error in errors[:1])
             for test, verdict in judgement.verdicts.items():
                 cause = verdict.detail or verdict.mistake
                 if cause and not verdict.passed and not cause.startswith(UNSOLVED):
-                    # A test's own error is often only a consequence.
+                    # The notebook's first error is named too, since it often causes the test's.
                     yield test, cause + f" (an earlier cell gave {first})" * (first not in cause)
 
     def grade(self, launcher: Launcher, folder: Path, record: Record) -> dict[str, str]:
@@ -77,7 +77,7 @@ class AssignmentGrader:
         return {s.aligner.source.name: graded_notebook(s, verdicts, record) for s in submissions}
 
     def unscored(self, record: Record) -> dict[str, str]:
-        """The graded notebooks of a submission that has no scores: a person can mark in them."""
+        """Blank graded notebooks for work that could not be graded, so a person can enter marks."""
         blanks = (Submission(aligner, []) for aligner in self._finder.aligners)
         return {each.aligner.source.name: graded_notebook(each, {}, record) for each in blanks}
 

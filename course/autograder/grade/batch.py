@@ -19,7 +19,7 @@ from autograder.store.records import Record
 from autograder.store.saving import recover_records, register, save
 from autograder.store.standing import Standing, needs_grading, standings
 
-COMMIT_SECONDS = 1  # the most finished work that an interruption can undo
+COMMIT_SECONDS = 1  # between saves, so that an interruption loses little finished work
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Graded:
     assignment: Assignment
     standings: list[Standing]
     graded_now: set[str]
-    earlier_scores: dict[str, float]  # by student, of those who had a mark before this run
+    earlier_scores: dict[str, float]  # by student: the mark before this run, unless flagged
     pages_written: int = 0
 
 

@@ -1,4 +1,4 @@
-"""What a person's decision on an exercise is about, so that it stands exactly as long as that."""
+"""Digests of a student's answers. A manual mark or a settled flag lasts until these change."""
 
 from autograder.exercises import Exercise
 from autograder.files import digest
@@ -7,22 +7,22 @@ from autograder.grade.repair.submission import Submission, names_file, words_in
 
 
 def answer_digest(submission: Submission, exercise: Exercise) -> str:
-    """Of the answer's own cells and, after a dot, of the code behind them if they are code."""
+    """A digest of the answer's cells. For code, a dot and its `code_digest` follow."""
     pieces = [piece for piece in submission.answers.get(exercise.name, []) if piece.is_own]
     if exercise.kind == "written" and not any(p.is_code and not p.is_text for p in pieces):
-        return _cells_digest(pieces or _anywhere(submission))
+        return _cells_digest(pieces or _possible_answers(submission))
     return f"{_cells_digest(pieces)}.{code_digest(submission, exercise)}"
 
 
 def code_digest(submission: Submission, exercise: Exercise) -> str:
-    """Of the student's statements that go into an answer, and of their files that those name."""
+    """A digest of the student's statements that an answer depends on, and the files they name."""
     statements = submission.statements_behind(exercise)
     words = words_in(statements) if submission.files else set()
     files = (content for name, content in submission.files.items() if names_file(words, name))
     return digest(*(statement.text for statement in statements), *files)
 
 
-def _anywhere(submission: Submission) -> list[Piece]:
+def _possible_answers(submission: Submission) -> list[Piece]:
     """Where the marker looks for a written answer that was not found in its place."""
     if submission.assignment.plain:
         return submission.own

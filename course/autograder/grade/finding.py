@@ -24,7 +24,7 @@ class Found:
     path: Path | None = None  # None if it was not handed in
     never_had: list[str] = field(default_factory=list)  # exercises newer than their release
     rivals: dict[str, Submission] = field(default_factory=dict)  # other files with work, by name
-    elsewhere: str = ""  # if it has no work: a file that cannot be graded, and may hold that
+    elsewhere: str = ""  # if it has no work: why the work may be in a file that cannot be graded
 
 
 class Finder:
@@ -68,7 +68,7 @@ class Finder:
         return Found(submission, path, [e.name for e in aligner.exercises if e.name in lacking])
 
     def _most_alike(self, path: Path, cells: list[Cell], names: set[str]) -> Aligner | None:
-        """The notebook that this file is. `names` are those of all the student's files."""
+        """The source notebook that this file is a copy of. `names` are the student's notebooks."""
         signs = signs_of(cells)
         counts = {a: count for a in self.aligners if (count := len(a.signs & signs))}
         closest = _best(counts)

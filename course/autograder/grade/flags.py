@@ -18,7 +18,7 @@ HIDDEN_TEST = re.compile(r"^@hidden\(", re.MULTILINE)
 def doubts(
     found: Found, judgement: Judgement, overruled_files: list[str], absent: list[str]
 ) -> Iterator[Doubt]:
-    """Of one notebook. `absent` are the names of those that the student did not hand in."""
+    """The doubts about one notebook. `absent` names the notebooks that were not handed in."""
     submission = found.submission
     text = "\n".join(cell.source for cell in submission.cells)
     if submission.assignment.delimiters.found_in(text) or HIDDEN_TEST.search(text):
@@ -40,7 +40,7 @@ def doubts(
 def _of_rival(
     graded: Submission, judgement: Judgement, file: str, rival: Submission
 ) -> Iterator[Doubt]:
-    """Where a notebook that is not graded might earn more. Most are only earlier drafts."""
+    """Doubts only where an ungraded notebook might earn more, since most are earlier drafts."""
     remedy = f"if that is the one that counts, name it {graded.aligner.source.path.name}"
     for exercise in (e for e in graded.exercises if e.name in rival.answers):
         name = exercise.name
@@ -58,7 +58,10 @@ def _length(submission: Submission, exercise: str) -> int:
 
 
 def record_doubts(record: Record, found: list[Doubt], submissions: list[Submission]) -> None:
-    """Store their sentences, and a digest of what each is about: a settled flag lasts as long."""
+    """Store each doubt's sentence, and a digest of the code and scores that it is about.
+
+    A flag that a person has settled is raised again only when a new digest appears.
+    """
     if not found:
         return
     states = {

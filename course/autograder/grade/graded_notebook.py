@@ -27,7 +27,7 @@ def graded_notebook(submission: Submission, verdicts: Mapping[str, Verdict], rec
         cells.insert(0, _new_cell("markdown", safe_html(f"**Grader's notes**\n{listing}")))
     metadata = {
         "kernelspec": submission.aligner.source.whole.metadata.get("kernelspec", {}),
-        # A second copy of what the marks are for, in case the record is lost.
+        # If the record is lost, these still say which answers the manual marks were given for.
         DIGESTS: {"work": record.work_digest, "answers": record.answer_digests},
     }
     return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4})
@@ -56,7 +56,7 @@ class _Writer:
             elif piece.position in exercises and (piece.exercise or piece.origin == "course"):
                 shown.add(piece.position)
                 yield from self._exercise(exercises[piece.position])
-                if piece.is_own and piece not in answering:  # a later version counts
+                if piece.is_own and piece not in answering:  # replaced by another cell's answer
                     yield self._own(piece, {WORK: ""})
             elif piece.origin != "stub" and (self._plain or piece.position in self._tests):
                 shown.add(piece.position)

@@ -63,7 +63,7 @@ class Workers:
             if self._size > 1 and not self._assignment.plain:
                 from autograder.grade.judge.lesson_tests import LessonTests
 
-                LessonTests(self._assignment).model()  # for the libraries that it imports
+                LessonTests(self._assignment).model()  # run only to load the solutions' imports
         return self._map(_grade, people)
 
     def write_feedback(self, found: list[Standing]) -> Iterator[None]:

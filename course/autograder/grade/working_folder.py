@@ -15,7 +15,7 @@ MOST_FILES = 50  # of a student's own
 
 @dataclass
 class HandedIn:
-    """By path from the notebook."""
+    """The student's files other than notebooks, named by their paths relative to the notebook."""
 
     files: dict[str, bytes] = field(default_factory=dict)
     overruled: list[str] = field(default_factory=list)  # changed, but the course's copy counts

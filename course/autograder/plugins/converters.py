@@ -84,7 +84,7 @@ class SolutionExporter(_Step):
 
 
 class GradingExporter(_Step):
-    """One student at a time, since the formgrader's server is no safe process to fork."""
+    """Grades one student at a time, since it is not safe to fork the formgrader's server."""
 
     def run(self, course: Course, assignment_id: str) -> None:
         assignment, force = course.assignment(assignment_id), self.converter.force

@@ -16,7 +16,7 @@ from autograder.store.gradebook import reading
 
 
 class _UnlessReplaced:
-    """The course's hooks outrank the site's settings, so the choice between them is made here."""
+    """Gives way to a site's own exchange class. Without this, the course's hooks override it."""
 
     step: ClassVar[str]  # its setting in ExchangeFactory
 
@@ -33,7 +33,7 @@ class _UnlessReplaced:
 class CollectWithoutLinks(_UnlessReplaced, ExchangeCollect):
     """nbgrader follows a link with the instructor's rights, so one could hand in the solutions.
 
-    `nbgrader submit` never makes a link. What has one is left, and `grade` flags the student.
+    `nbgrader submit` never makes a link. A submission with one is not copied, and gets flagged.
     """
 
     step = "collect"

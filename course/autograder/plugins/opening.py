@@ -1,4 +1,4 @@
-"""Opening the course for nbgrader, which by itself carries on where it should stop."""
+"""Opening the course for nbgrader's commands, and stopping them if its settings are broken."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from autograder.hooks import CONFIG_NAME, path_trouble
 
 
 def open_course(config: Config, directory: CourseDirectory) -> Course:
-    """nbgrader skips a settings file that fails to load. Reading it again says so."""
+    """nbgrader skips a settings file that fails to load. Reading it again raises the error."""
     for folder in {Path.cwd(), Path(directory.root)}:
         if (folder / CONFIG_NAME).is_file():
             read_settings(folder)

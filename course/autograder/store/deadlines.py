@@ -92,7 +92,7 @@ def late_without_time(course: Course, assignment_id: str, students: Iterable[str
 
     def marked(student: str) -> bool:
         imported = read_imported(course, student, assignment_id) or Imported()
-        # In format 1 the mark survives only in the name that feedback is to have.
+        # Format 1 kept Canvas's LATE label only in the name for the feedback file.
         in_name = imported.system == "Canvas" and "LATE_" in imported.return_to
         return imported.late or (in_name and not imported.set_aside)
 

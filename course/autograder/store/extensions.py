@@ -8,7 +8,7 @@ from autograder.store.records import Extensions, read_aliases, read_extensions, 
 
 
 def stored_extensions(course: Course, assignment_id: str) -> Extensions:
-    """Under today's IDs. Once a student has a date, an unread status no longer matters."""
+    """By current student ID. A date replaces a Moodle status that could not be understood."""
     stored, aliases = read_extensions(course, assignment_id), read_aliases(course)
     latest_last = sorted(stored.until.items(), key=lambda item: item[1])
     until = {aliases.get(student, student): time for student, time in latest_last}
@@ -25,7 +25,7 @@ def set_extension(course: Course, assignment_id: str, student: str, until: datet
 
 
 def add_extensions(course: Course, assignment_id: str, found: Mapping[str, datetime | str]) -> None:
-    """A date, or else the unread status. An old worksheet must not take an extension back."""
+    """Store each date or unclear status. The later date wins, since a worksheet may be old."""
     stored = stored_extensions(course, assignment_id)
     for student, granted in found.items():
         if isinstance(granted, str):

@@ -87,7 +87,7 @@ def copy_receipts(source: Path, destination: Path) -> None:
 
 
 def listing_digest(folder: Path) -> str:
-    """Quick to compute. While it stays the same, so do the files."""
+    """A digest of the files' names, sizes and times: a quick way to see that none has changed."""
     stats = ((file, file.lstat()) for file in chain(*work_files(folder), receipts(folder)))
     return digest(*(f"{name} {s.st_size} {s.st_mtime_ns} {s.st_ctime_ns}" for name, s in stats))
 
@@ -144,14 +144,14 @@ def own_cells(course: Course, assignment: Assignment, student: str) -> list[dict
 
 
 def graded_digests(course: Course, assignment: Assignment, student: str) -> dict[str, Any]:
-    """The fields of a record that the graded notebooks vouch for, if they are there."""
+    """The `work` and `answers` digests, as far as the graded notebooks can supply them."""
     folder = course.submitted(student, assignment.id)
     paths = graded_paths(course, assignment, student)
     with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
         graded = {path.name: json.loads(path.read_bytes()) for path in paths if path.exists()}
         if digests := [*graded.values()][0]["metadata"].get(DIGESTS):
             return digests
-        # Stock nbgrader's are copies of the submitted ones, with the locked cells put back.
+        # Stock nbgrader stores no digests, but its graded notebooks copy the submitted cells.
         submitted = {path.name: json.loads(file_content(path)) for path in work_files(folder)[0]}
         if _unlocked(graded) == _unlocked(submitted):
             return {"work": work_digest(folder)}

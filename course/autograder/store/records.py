@@ -25,7 +25,7 @@ STORED_NAMES = {
     "graded_digest": "notebook",
     "work_digest": "work",
 }
-FLAG = "(flag)"  # in place of a grade_id, for what a flag is about
+FLAG = "(flag)"  # the key in `answer_digests` under which the doubts' digests are kept
 Content = TypeVar("Content")
 
 
@@ -68,7 +68,7 @@ class Record:
     # The next three are by grade_id. A score of None waits for a person.
     scores: dict[str, float | None] = field(default_factory=dict)
     outcomes: dict[str, Outcome] = field(default_factory=dict)
-    answer_digests: dict[str, str] = field(default_factory=dict)  # of what a decision is about
+    answer_digests: dict[str, str] = field(default_factory=dict)  # see grade/digests.py
     withdrawn: list[Withdrawn] = field(default_factory=list)
     graded_digest: str = ""  # of the graded notebooks
     work_digest: str = ""  # of the submitted files, without the time of submission
@@ -95,7 +95,7 @@ class Imported:
     time: str = ""  # UTC, in ISO format
     return_to: str = ""  # how the path of a feedback file must begin
     earlier: list[str] = field(default_factory=list)  # the content of those it has superseded
-    late: bool = False  # Canvas's mark, on whichever attempt is in submitted/
+    late: bool = False  # Canvas's LATE label, for whichever attempt is in submitted/
     set_aside: str = ""  # the folder that it is kept in while an earlier attempt is restored
     # The next two let the same download be imported again without unpacking it.
     listing: str = ""  # a digest of the download's own list of the student's files
@@ -135,9 +135,9 @@ class Releases:
     """What students may have been given of an assignment, by all of its releases so far."""
 
     # The text of each Markdown cell, and the written answer or task that it asks for, if any.
-    # A file that went beside the notebooks is here too, with its digest for a text.
+    # The digest of each file released beside the notebooks is a key here too.
     texts: dict[str, str] = field(default_factory=dict)
-    cells: list[str] | None = None  # the grade_ids that every one of them had
+    cells: list[str] | None = None  # the grade_ids that every release had
 
 
 def _read(path: Path, build: Callable[..., Content]) -> Content | None:

@@ -20,7 +20,7 @@ def register(course: Course, gradebook: Gradebook, assignment: Assignment) -> No
 
 
 def recover_records(course: Course, assignment: Assignment, found: list[Standing]) -> None:
-    """Write again, from the graded notebooks, what lost records said that the marks are for."""
+    """Rebuild lost records from the graded notebooks, so that manual marks keep their answers."""
     for student in (s.student for s in found if s.marks and not s.record):
         if digests := graded_digests(course, assignment, student):
             answers, work = digests.get("answers", {}), digests["work"]
@@ -81,16 +81,16 @@ def _carried_over(
     record: Record,
     points: dict[str, float],
 ) -> Mark:
-    """A cell's new mark. A person's score counts for the answer that it was given for, only.
+    """A cell's new mark. A manual score counts only for the answer that it was given for.
 
     `marked` has the digests of the answers that the stored marks are for, as far as they are known.
     """
     answer, score = record.answer_digests[name], record.scores[name]
     is_for_a_person = score is None
-    if not same_work and name not in marked:  # Nothing says what it was for, so it is confirmed.
+    if not same_work and name not in marked:  # Its answer is unknown: a person must confirm it.
         return Mark(score, mark.manual, mark.extra, is_for_a_person or mark.by_hand)
     looks_the_same = same_work or is_same_answer(marked[name], answer)
-    # New files that score differently hold another answer, whatever its digest has missed.
+    # If new files score differently, the answer has changed even though its digest has not.
     if same_work or looks_the_same and mark.auto == score:
         awaits_confirming = mark.needs_person and (mark.auto is not None or mark.by_hand)
         is_unmarked = is_for_a_person and mark.manual is None
@@ -99,7 +99,7 @@ def _carried_over(
         w for w in record.withdrawn if w.cell == name and is_same_answer(w.answer, answer)
     ]
     if mark.by_hand:
-        # It may come back with its answer, unless we cannot be sure which answer that was.
+        # The mark is restored if its answer is handed in again. With "" for a digest it never is.
         known = "" if mark.needs_person or looks_the_same else marked[name]
         record.withdrawn.append(Withdrawn(name, known, mark.manual, mark.extra, points[name]))
     if earlier_marks:
@@ -107,6 +107,6 @@ def _carried_over(
         manual = rescaled(old.manual, old.out_of, points[name])
         too_high = not old.out_of and (manual or 0) > points[name]
         return Mark(score, manual, old.extra, too_high or is_for_a_person and manual is None)
-    # Whoever changed a score by hand looks again, unless the student has simply put it right.
+    # A withdrawn manual score needs another look, unless the new answer earns full points.
     was_put_right = score == points[name] != mark.auto and not mark.extra
     return Mark(score, None, None, is_for_a_person or mark.by_hand and not was_put_right)

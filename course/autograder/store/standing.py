@@ -117,7 +117,7 @@ def left_to_a_person(assignment: Assignment, record: Record, marks: Marks) -> li
 
 
 def tests_digest(course: Course, assignment: Assignment) -> str:
-    """Of everything but the submission that can change a verdict."""
+    """A digest of everything but the submission that can change a verdict."""
     settings = Grading(config=course.config).trait_values(changes_verdicts=True)
     data = course.data_files() if assignment.uses_kit else {}
     grader = version("linreg-course"), json.dumps(settings, sort_keys=True)

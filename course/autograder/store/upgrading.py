@@ -1,4 +1,4 @@
-"""Taking up what earlier releases stored. No other module knows how that differs from today's."""
+"""Reading the settings and digests that earlier versions of this package stored."""
 
 import ast
 import re
@@ -35,8 +35,8 @@ def is_same_work(course: Course, assignment_id: str, earlier: Record, record: Re
     """Whether both records are of the same files, whenever these were handed in."""
     if earlier.work_digest:
         return earlier.work_digest == record.work_digest
-    # Format 1 has one digest, of the work together with its time. That time may have changed
-    # since, but the feedback folder still holds a copy of it.
+    # Format 1 has one digest, of the work together with its timestamp. If the same work was
+    # handed in again since, the feedback folder still holds the old timestamp.
     folder = course.submitted(record.student, assignment_id)
     notebooks, others = work_files(folder)
     files = notebooks + [file for file in others if file.name.lower().endswith(OTHER_WORK)]

@@ -81,7 +81,7 @@ def _watch(arguments: Sequence[Any]) -> Callable[[], bool]:
 
 @contextlib.contextmanager
 def _no_showing() -> Iterator[None]:
-    """In a notebook `plt.show()` closes the figure, so a later `plt.gca()` would be blank.
+    """Disable `plt.show()`, which closes the figure and would leave a later `plt.gca()` blank.
 
     Nobody sees the figure, so it is not painted either: that is most of a seaborn heatmap's time.
     """

@@ -14,7 +14,7 @@ from linreg.checks.failures import Failure
 from linreg.plots import Plot
 
 Sketch = list[str | float]
-ENOUGH_BITS = 13  # chance gives the same results about once in 8,000 tries
+ENOUGH_BITS = 13  # at which a match is a coincidence only about once in 8,000 tries
 SAMPLE = 20  # values kept from each end of a long array
 
 

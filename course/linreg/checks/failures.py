@@ -75,7 +75,7 @@ _trials: list[Trial] = []
 
 
 def current_trial() -> Trial:
-    """Outside any trial, nothing is kept."""
+    """The innermost trial. Outside any, a throwaway one, so that nothing is kept."""
     return _trials[-1] if _trials else Trial(keep_going=False)
 
 

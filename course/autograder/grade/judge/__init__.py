@@ -1,1 +1,1 @@
-"""Running the test cells, outside the student's process."""
+"""Scoring a submission by its test cells, and finding the lost points that need a person."""

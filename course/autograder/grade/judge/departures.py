@@ -37,7 +37,8 @@ SHELL_CALL = re.compile(
 HARMLESS = re.compile(
     r"\(['\"](?:\S*python\S* -m )?\S*\b(pip3?|conda|ls|dir|pwd|cat|head|tail|wc|echo|which)\b[^>;&]*$"
 )
-# A cell that once ran gets these by being run out of order, or by being edited afterwards.
+# These errors are the student's even in a cell that ran for them: it may have been run out of
+# order, or edited afterwards.
 OUT_OF_ORDER = ("NameError", "NotImplementedError", "SyntaxError", "IndentationError")
 
 
@@ -45,14 +46,14 @@ class Departure(NamedTuple):
     cause: str
     detail: str
     piece: Piece | None = None  # the cell in which it happened
-    names: Names = frozenset()  # that may be missing through it, or have another value
-    files: tuple[str, ...] = ()  # that may differ through it
+    names: Names = frozenset()  # variables that it may have left undefined or different
+    files: tuple[str, ...] = ()  # files that it may have left missing or different
 
 
 def departure_doubts(
     submission: Submission, judgement: Judgement, overruled_files: list[str]
 ) -> Iterator[Doubt]:
-    """The first cause for each answer. `overruled_files` were replaced by the course's own."""
+    """At most one doubt for each answer. `overruled_files` were replaced by the course's own."""
     if not (at_risk := [e for e in submission.exercises if _is_at_risk(e, submission, judgement)]):
         return
     replaced = "the grader used the course's copy of a file that the student changed"
@@ -68,15 +69,15 @@ def departure_doubts(
 
 
 def departure_notes(submission: Submission) -> list[str]:
-    """What the grader left undone, whether or not that cost anything."""
-    idle = (
+    """Notes on the shell commands and `input()` calls, whether or not they cost points."""
+    ignored = (
         d
         for p in submission.steps
         if p.is_own
         for s in p.code.statements
-        for d in _idle_calls(p, s)
+        for d in _ignored_calls(p, s)
     )
-    return [f"Unlike in Jupyter, {departure.cause}." for departure in idle]
+    return [f"Unlike in Jupyter, {departure.cause}." for departure in ignored]
 
 
 def _is_at_risk(exercise: Exercise, submission: Submission, judgement: Judgement) -> bool:
@@ -95,7 +96,7 @@ def _errors_of(exercise: Exercise, submission: Submission, judgement: Judgement)
     )
 
 
-def _denied(error: Error) -> str:
+def _outside_cause(error: Error) -> str:
     """The cause, if the error came from where the code ran: a limit, a file or a package."""
     kind = vars(builtins).get(error.name)
     if (
@@ -110,13 +111,13 @@ def _denied(error: Error) -> str:
 
 
 def _in_tests(exercise: Exercise, submission: Submission, judgement: Judgement) -> list[Departure]:
-    errors = [error for error in judgement.errors.get(exercise.name, []) if _denied(error)]
+    errors = [error for error in judgement.errors.get(exercise.name, []) if _outside_cause(error)]
     if errors and any(judgement.verdicts[test.id].fails_visibly for test in exercise.tests):
         # A check's examples are tiny, so a `while` loop that does not end on them never ends.
         nodes = (n for s in submission.statements_behind(exercise) for n in ast.walk(s.node))
         if any(isinstance(node, ast.While) for node in nodes):
             errors = [error for error in errors if error.stop not in (Stop.TIME, Stop.MEMORY)]
-    return [Departure(_denied(error), f"{error.name}: {error.text}") for error in errors]
+    return [Departure(_outside_cause(error), f"{error.name}: {error.text}") for error in errors]
 
 
 def _in_cells(submission: Submission, judgement: Judgement) -> Iterator[Departure]:
@@ -130,14 +131,14 @@ def _in_cells(submission: Submission, judgement: Judgement) -> Iterator[Departur
             yield Departure("a locked cell that the student changed was put back", "", piece, names)
     for piece, ran in judgement.ran.items():
         for statement in piece.code.statements if piece.is_own else ():
-            yield from _idle_calls(piece, statement)
+            yield from _ignored_calls(piece, statement)
         for error in ran.errors if piece.is_own or piece.position not in tests else ():
             if cause := _cause_of(error, piece):
                 detail = f"{error.name}: {error.text}"
                 yield Departure(cause, detail, piece, _left_undone(piece, error, submission))
 
 
-def _idle_calls(piece: Piece, statement: Statement) -> Iterator[Departure]:
+def _ignored_calls(piece: Piece, statement: Statement) -> Iterator[Departure]:
     """Shell commands do nothing here, and nobody answers `input()`."""
     if "input" in statement.uses:
         yield Departure("`input()` was given an empty line", "", piece, statement.assigns)
@@ -163,14 +164,14 @@ def _cause_of(error: Error, piece: Piece) -> str:
     if error.name == "SyntaxError" and NEWER_SYNTAX.search(piece.cell.source):
         return f"its syntax may need a newer Python than {platform.python_version()}"
     worked = saved.ran and not saved.errors and not error.stop and error.name not in OUT_OF_ORDER
-    return _denied(error) or ("a cell that ran for the student fails here" if worked else "")
+    return _outside_cause(error) or ("a cell that ran for the student fails here" if worked else "")
 
 
 def _left_undone(piece: Piece, error: Error, submission: Submission) -> Names:
     """The names that the statements which did not run would have assigned or changed."""
     code, modules, ends_cell = piece.code, submission.modules, submission.assignment.plain
     undone = code.statements[max(0, error.statement - 1) : None if ends_cell else error.statement]
-    # Where a magic runs statements of its own, the numbers do not match ours.
+    # A magic can run statements of its own, which upsets the numbering, so take the whole cell.
     if not error.statement or code.has_magics or not undone:
         return code.binds.union(*(s.may_change - modules for s in code.statements))
     return frozenset().union(*(s.assigns | s.may_change - modules for s in undone))
@@ -179,7 +180,7 @@ def _left_undone(piece: Piece, error: Error, submission: Submission) -> Names:
 def _reaching(
     exercise: Exercise, departures: list[Departure], submission: Submission, judgement: Judgement
 ) -> list[Departure]:
-    """Those that an answer depends on."""
+    """The departures that an answer depends on."""
     if not departures:
         return []
     names, words = submission.names_behind(exercise), words_in(submission.all_behind(exercise))
@@ -201,7 +202,10 @@ def _reaching(
 def _passed_for_the_student(
     exercise: Exercise, submission: Submission, judgement: Judgement
 ) -> list[Departure]:
-    """A lesson's check passed there and fails here. Forging that earns a look, never a point."""
+    """A departure if the saved outputs show a check passing on the code that fails here.
+
+    A student can forge those outputs, so they only raise a flag and never earn a point.
+    """
     verdicts = (judgement.verdicts[test.id] for test in exercise.tests)
     failure = next((verdict for verdict in verdicts if verdict.fails_visibly), None)
     if not failure or not (answer := next(iter(submission.answers.get(exercise.name, [])), None)):

@@ -1,4 +1,4 @@
-"""One mistake costs once: which of the model's functions an answer may be tried with.
+"""Which model solutions may replace the functions that an answer calls, so a mistake costs once.
 
 Student code can read whatever enters its process, so no process is ever sent the model of an
 exercise that it has yet to be tested on.
@@ -24,10 +24,11 @@ class Lender:
     def choices(
         self, exercise: Exercise, submission: Submission, faulty: set[str], lendable: set[str]
     ) -> list[list[str]]:
-        """The sets to try in turn, of the functions that the answer calls.
+        """The sets of functions to replace by the model's, in the order in which to try them.
 
-        First the wrong ones. Then none, since the student may have made up for a mistake. Last
-        all the earlier ones, since a right one may return a list for an array.
+        First those that failed their tests. Then none, since the answer may make up for their
+        mistake. Last all the earlier ones, since one that passed may still return a list where
+        the answer needs an array.
 
         No function is lent that itself calls this answer, in the model or in the student's code.
         Otherwise two that only call each other would pass, each with the model of the other.

@@ -21,7 +21,7 @@ from linreg.checks.visible import VISIBLE
 
 SYNTAX_ERROR = "Its cell has a syntax error."
 UNFINISHED = "It is unfinished: a `raise NotImplementedError` is still in its way."
-MOST_PLACES = 3  # below its check, at which a function is tested again
+MOST_PLACES = 3  # how many places below its check a failed answer is tested again at
 Verdicts = dict[str, Verdict]  # of one exercise, by test
 
 
@@ -34,7 +34,7 @@ class LessonJudge:
     def judge(self, bench: Bench, submission: Submission) -> Judgement:
         with Session(bench, submission) as session, self.tests.as_grader():
             session.begin()
-            judgement = _Hearing(self, submission, session).run()
+            judgement = _Scoring(self, submission, session).run()
             judgement.errors, judgement.ran = session.errors, dict(session.tested.ran)
             judgement.notes += session.finish()
         answers = ((e.name, submission.answers.get(e.name)) for e in self.lesson.coded)
@@ -51,8 +51,12 @@ class LessonJudge:
         return self.tests.symptoms(self._bank, self.lesson.exercises[name])
 
 
-class _Hearing:
-    """The tests of one submission."""
+class _Scoring:
+    """Runs the tests of one submission.
+
+    A place is the number of steps that have run. A loan names the functions for which the model's
+    stand in during one try.
+    """
 
     def __init__(self, judge: LessonJudge, submission: Submission, session: Session) -> None:
         self._judge, self._submission, self._session = judge, submission, session
@@ -81,7 +85,7 @@ class _Hearing:
         return Judgement(verdicts, doubts=self._doubts)
 
     def _first_place(self, exercise: Exercise) -> int:
-        """At its check, unless nothing above that assigns its name."""
+        """Where to test it first: at its check, or after its answer if that comes only later."""
         steps, place = self._submission.steps, self._submission.check_place(exercise)
         answer = self._submission.answers.get(exercise.name)
         if not answer or any(
@@ -100,7 +104,7 @@ class _Hearing:
         """Below the check, the student may have completed or corrected the answer."""
         name, submission = exercise.name, self._submission
         changes = submission.later_changes(exercise, first_place)
-        # A question has one answer, so its last counts. Of a function's versions, the best does.
+        # A question's last answer counts, or guessing would pay. A function's best version counts.
         again = [
             at for at, step in changes.items() if exercise.kind == "question" and step.answers(name)
         ]
@@ -135,7 +139,7 @@ class _Hearing:
         return {other.name for other in self._coded if other.position < exercise.position}
 
     def _loans(self, exercise: Exercise, lendable: set[str]) -> list[list[str]]:
-        # To miss a score band is no mistake.
+        # A function that only misses a score band still works, so it does not count as faulty.
         tests = (t for e in self._coded if e.name in self._found for t in e.tests if not t.is_band)
         failed = {test.id for test in tests} & {
             test for found in self._found.values() for test, v in found.items() if not v.passed
@@ -149,7 +153,7 @@ class _Hearing:
         answer = next(iter(self._submission.answers.get(exercise.name, [])), None)
         known = ""
         for test in exercise.tests:
-            # A band's points are for how well the student's own work scores.
+            # A score band rewards the student's own results, so it borrows nothing.
             failure, borrowed = self._best_try(exercise, test, [[]] if test.is_band else loans)
             if failure is None:
                 yield test.id, Verdict(True, test.points, borrowed=borrowed)
@@ -172,10 +176,10 @@ class _Hearing:
     def _best_try(
         self, exercise: Exercise, test: Test, loans: list[list[str]]
     ) -> tuple[Failure | None, list[str]]:
-        """The try that passes or else the first, with what it borrowed."""
+        """Try each loan. Return None or, if none passes, the first failure, with its loan."""
         tests, session, tries = self._judge.tests, self._session, []
         for borrowed in loans:
-            take_doubts()  # Any that wait here came from trying the bank's answers.
+            take_doubts()  # Discard those raised while the bank's wrong answers were tested.
             try:
                 given = {
                     q.name: session.answer(q.name, [], "")

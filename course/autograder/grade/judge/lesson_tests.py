@@ -46,7 +46,7 @@ class LessonTests:
     ) -> Failure | None:
         """A test sees the setup cell's imports, its answer, and the `given` answers to questions.
 
-        By default those are the model's.
+        Without `given`, it sees the model's answers to those questions.
         """
         if given is None:
             given = {e.name: self.model(e.name)[e.name] for e in self.questions_in(exercise, test)}

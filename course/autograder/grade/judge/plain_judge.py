@@ -108,7 +108,7 @@ def _last_correction(submission: Submission, exercise: Exercise, judged: Judgeme
     # Another exercise may well use the same names for its own answer.
     cells = [c for c in changes if c.origin in ("added", "edited") or c.exercise == exercise.name]
     if _has_passed(exercise, judged):
-        # A right function may be played with later. A question, whose answer is a value, may not.
+        # Experiments with a right function are harmless, but a new value is a second answer.
         model = analyse(exercise.solution)
         values = model.binds - model.functions - model.imports if model.only_defines else ()
         cells = [c for c in cells if c.code.only_defines and any(map(c.answers, values))]

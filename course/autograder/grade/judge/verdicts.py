@@ -13,12 +13,12 @@ class Doubt(NamedTuple):
     cause: str
     exercise: str = ""  # that it is about, or "" for the whole submission
     detail: str = ""  # such as an error's text, which may differ from one run to the next
-    effect: str = ""  # on that exercise, if the cause does not say: "lost points", for one
+    effect: str = ""  # such as "lost points"; "" if `cause` already names the exercise
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """Only `detail` can hold an input, a result or a student's text. Feedback never shows it."""
+    """One test's result. Only `detail` may quote inputs or results, so feedback omits it."""
 
     passed: bool
     score: float | None  # None if a person must give it
@@ -26,7 +26,7 @@ class Verdict:
     mistake: str = ""  # the likely cause
     borrowed: list[str] = field(default_factory=list)  # model functions that it ran with
     detail: str = ""
-    fails_visibly: bool = False  # in a lesson's check, which the student runs too
+    fails_visibly: bool = False  # it fails the lesson's check, which the student runs too
 
 
 @dataclass

@@ -65,7 +65,7 @@ class Aligner:
                 is_untouched = position in same_text or cell.as_released
                 pieces += self._known(cell, position, is_untouched, seen[position] > 1, notes)
             elif stubs := self._answers.keys() & same_text:
-                # A copy of the stub would undo the answer that its own cell has given.
+                # A stray copy of a stub is dropped, or running it would overwrite the answer.
                 pieces += [] if stubs <= claimed else [Piece(cell, last, "stub")]
             elif cell.source.strip():
                 pieces.append(Piece(cell, last, "added"))
@@ -117,7 +117,7 @@ class Aligner:
     def _known(
         self, cell: Cell, position: int, is_untouched: bool, is_copy: bool, notes: list[str]
     ) -> list[Piece]:
-        """What becomes of a cell that began as the source's."""
+        """The pieces that replace a student's cell which is the source's cell at `position`."""
         original = self.cells[position]
         if exercise := self._answers.get(position):
             if not cell.source.strip() or is_untouched and is_copy:
@@ -144,7 +144,7 @@ class Aligner:
         return Piece(cell, position, origin, with_hidden_tests=hidden)
 
     def _restore(self, pieces: list[Piece]) -> None:
-        """Put back the code and the marked cells that are missing. Answers come back empty."""
+        """Put back missing code cells and cells with a grade_id. Answers come back empty."""
         present = {p.position for p in pieces if p.origin in ("course", "spare") or p.exercise}
         for position, cell in enumerate(self.cells):
             if position in present or cell.cell_type != "code" and not grade_id(cell):
@@ -186,7 +186,7 @@ def _tidied(text: str) -> str:
 
 
 def _additions(edit: Piece, locked: Piece) -> Piece:
-    """What a student added to a locked cell, apart from other values for its variables."""
+    """What a student added to a locked cell, less what reassigns that cell's own variables."""
     if edit.code.error:
         return edit
     original = analyse(locked.cell.source)

@@ -14,7 +14,7 @@ from autograder.source_notebook import grade_id
 from autograder.store.records import Releases
 
 START = 30  # A line is looked up by this many characters, since a student may have added to it.
-MOST_OF_IT = 0.6  # A cell that holds this share of one of the course's is that cell.
+MOST_OF_IT = 0.6  # A cell with this share of a course cell's text is taken for an edit of it.
 
 
 def _lines(text: str) -> list[str]:
@@ -64,7 +64,7 @@ class CourseText:
         def is_present(exercise: Exercise) -> bool:
             if exercise.name.rpartition("/")[2] in names:
                 return True
-            if exercise.kind == "written":  # Without its metadata, only its question tells.
+            if exercise.kind == "written":  # Without metadata, look for its question's text.
                 return not names and any(cell.source == exercise.question for cell in cells)
             defines = re.compile(rf"^(def )?{re.escape(exercise.name)} *[(=]", re.MULTILINE)
             return any(defines.search(cell.source) for cell in cells)

@@ -11,7 +11,7 @@ from autograder.grade.repair.reading import MOST_CODE, Cell
 
 Origin = Literal[
     "course",  # the course's cell, as it is in the source today
-    "spare",  # the same, but the student deleted or edited it: it runs only if it is missed
+    "spare",  # the same, but deleted or edited by the student: it runs only if other code needs it
     "stub",  # an answer cell that the student left as it was
     "answer",  # an answer cell that the student changed
     "edited",  # the student's version of any other cell of the course's
@@ -22,11 +22,11 @@ Origin = Literal[
 @dataclass(eq=False)
 class Piece:
     cell: Cell
-    position: int  # in the source, of the cell that it is or else follows; -1 above the first
+    position: int  # its index in the source; if added, that of the source cell above it, or -1
     origin: Origin
     exercise: str = ""  # the one whose answer cell it is, or stands next to
-    with_hidden_tests: str = ""  # the whole source of a course's cell
-    # Variables that the student gave another value in a locked cell, which got its own back.
+    with_hidden_tests: str = ""  # in a plain assignment: its full source, if the release hides some
+    # Variables that the student reassigned in a locked cell. The course's values were restored.
     overruled: Names = frozenset()
     put_aside: bool = False  # it was tagged `skip-execution`, and is taken for an old attempt
     outputs: list[dict[str, Any]] = field(default_factory=list)

@@ -19,7 +19,7 @@ MOST_CODE = 300_000  # characters
 
 @dataclass(frozen=True)
 class Saved:
-    """What a cell's saved outputs claim. It can make a person look, and never earns a point."""
+    """What a cell's saved outputs claim. They can be forged, so they bear only on flags."""
 
     ran: bool = False
     errors: frozenset[str] = frozenset()  # by the names of their types

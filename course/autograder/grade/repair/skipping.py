@@ -40,7 +40,8 @@ def needed(cells: Sequence[Piece], assignment: Assignment) -> set[Piece]:
     size = 0
     while size < len(found):
         size = len(found)
-        # What goes into a function, or into a student's variable, can be used at any later time.
+        # A function, or a student's variable, can use what it reads long after its cell has run.
+        # So cells below it can matter too.
         lasting = (c for c in found if c.code.functions or c.is_own and c.code.binds)
         wanted = set[str]().union(*(cell.code.reads for cell in lasting))
         for cell in reversed(cells):

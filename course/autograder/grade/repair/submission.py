@@ -21,7 +21,8 @@ class Submission:
         self.pieces, self.notes = aligner.align(cells)
         self.own = [piece for piece in self.pieces if piece.is_own]
         self.files: dict[str, bytes] = {}  # the student's other files, by path from this notebook
-        # By exercise: the cells that answer it. One that is surely unanswered has no entry.
+        # By exercise: the cells that answer it. One that is surely unanswered has no entry, and
+        # an empty list means that a person must look for the written answer.
         self.answers = {e.name: found for e in self._written if (found := self._beside(e))}
         for exercise in self._written:
             if exercise.name not in self.answers and self._may_be_elsewhere(exercise):
@@ -30,6 +31,7 @@ class Submission:
         words = {p for found in self.answers.values() for p in found if p.is_text}
         code = [piece for piece in self.pieces if piece.is_code and piece not in words]
         to_run = needed(code, self.assignment)
+        # The code cells to run, in order. A "place" is a number of steps that have run.
         self.steps = [piece for piece in code if piece in to_run]
         self._index = {piece: index for index, piece in enumerate(self.pieces)}
         for exercise in (e for e in self.exercises if e.kind != "written"):
@@ -88,14 +90,15 @@ class Submission:
         return {statement for name in names for statement in self._changing.get(name, ())}
 
     def statements_behind(self, exercise: Exercise) -> list[Statement]:
-        """Those of them that the student wrote, in their order."""
+        """The student's own statements that go into an answer, in the notebook's order."""
         behind = self.all_behind(exercise)
         return [s for p in self.steps if p.is_own for s in p.code.statements if s in behind]
 
     def later_changes(self, exercise: Exercise, place: int) -> dict[int, Piece]:
         """By their places, the steps from `place` on that may complete or correct an answer.
 
-        They define something that it uses, for the first time or in a cell of the student's.
+        Such a step defines a name that the answer uses and that was still undefined, or it is
+        the student's own and defines that name again. A step's key is the place just after it.
         """
         names = self.names_behind(exercise) - BUILT_IN | {ANY_NAME}
         undefined = names.difference(*(step.code.binds for step in self.steps[:place]))
@@ -108,7 +111,7 @@ class Submission:
         }
 
     def definition(self, exercise: Exercise, place: int) -> Piece | None:
-        """The cell that defines a lesson's answer after so many steps, or else the last to."""
+        """The cell whose definition of a lesson's answer holds at `place`, or else the last one."""
         name, above = exercise.name, set(self.steps[:place])
 
         def fitness(piece: Piece) -> tuple[bool, ...]:

@@ -24,7 +24,7 @@ STARVED = "the machine was too busy to run the student's code"
 
 
 class Stopped(Exception):
-    """The process is gone, through the student's code."""
+    """The student's code crashed its process, or passed a limit and was killed."""
 
     def __init__(self, cause: Stop, line: bytes) -> None:
         super().__init__(cause.value)

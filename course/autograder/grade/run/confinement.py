@@ -85,12 +85,12 @@ class Confinement:
 
 
 def _address_space() -> int:
-    """psutil is slow in a process that has just been forked."""
+    """This process's size in bytes. Read from /proc, since psutil is slow just after a fork."""
     return int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
 
 
 def _compiled(calls: seccomp.SyscallFilter) -> _Program:
-    """libseccomp would compile the filter again in every process that loads it."""
+    """Compile the filter once, since libseccomp would do so in every process that loads it."""
     with tempfile.TemporaryFile() as file:
         calls.export_bpf(file)
         file.seek(0)

@@ -36,7 +36,7 @@ def start_python(module: str, home: Path, **options: Any) -> subprocess.Popen[by
 
 
 def _matplotlib_cache() -> str:
-    """Its place on Linux. Asking Matplotlib would hold up the start by as long as its import."""
+    """Matplotlib's cache folder on Linux, worked out here because importing Matplotlib is slow."""
     caches = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
     return os.environ.get("MPLCONFIGDIR") or str(Path(caches, "matplotlib"))
 

@@ -78,9 +78,9 @@ class Kernel:
         left_out: Mapping[int, Stop] | None = None,
         **details: Any,
     ) -> Ran:
-        """Run a cell, and draw so many of its figures. With `carry_on`, no error ends it.
+        """Run a cell, and draw at most `figures` figures. With `carry_on`, no error ends it.
 
-        `left_out` gives, by their numbers, statements that are not run, and fail for that cause.
+        `left_out` maps the numbers of statements to skip to the `Stop` that each is to report.
         """
         texts = {number: stop.value for number, stop in (left_out or {}).items()}
         details |= {"figures": figures, "carry_on": carry_on, "left_out": texts}

@@ -131,7 +131,7 @@ def _is_closed(connection: socket.socket) -> bool:
 
 
 def _stop_keeper(control: socket.socket) -> None:
-    """Wait until it has cleaned up."""
+    """Tell the keeper to end, and wait until it has removed its scratch folder."""
     with control, contextlib.suppress(OSError):
         control.shutdown(socket.SHUT_WR)
         while control.recv(2**12):

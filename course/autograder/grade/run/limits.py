@@ -11,7 +11,7 @@ SCRATCH_MEGABYTES = 50
 SCRATCH_ENTRIES = 200
 OPEN_FILES = 32
 THREADS = 128
-STACK_MEGABYTES = 8  # of addresses that each thread reserves, and hardly uses
+STACK_MEGABYTES = 8  # of address space, which each thread reserves but hardly uses
 REPLY_MEGABYTES = 32
 # The next two hold for each kind of a cell's output, or prints could crowd out a test's score.
 OUTPUT_CHARACTERS = 10_000

@@ -27,7 +27,7 @@ class Proxy(Remote):
     def try_call(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> CallResult:
         files = {path: path.read_bytes() for path in args if isinstance(path, Path)}
         inputs = pickle.dumps((args, kwargs, files), pickle.HIGHEST_PROTOCOL)
-        # A cell that repeats a call wants to know whether the result repeats.
+        # A repeat within one test cell is really made, since it tests that the result repeats.
         self._calls[identity := digest(inputs)] += 1
         if (key := (identity, self._calls[identity])) not in self._memory:
             self._memory[key] = CallResult.from_reply(self._send(inputs=inputs))

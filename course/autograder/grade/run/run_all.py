@@ -1,4 +1,4 @@
-"""A notebook's cells, run in order and brought back whenever their code kills the process."""
+"""Running a notebook's cells in order, and starting again whenever their code kills the process."""
 
 import time
 from collections import defaultdict
@@ -42,7 +42,7 @@ class RunAll:
         self._kernel: Kernel | None = None
         self._done = 0  # steps
         self.ran: dict[Piece, Ran] = {}
-        self.fatal: dict[Piece, dict[int, Stop]] = defaultdict(dict)  # by statement
+        self.fatal: dict[Piece, dict[int, Stop]] = defaultdict(dict)  # what killed a process
         self.unready: set[str] = set()  # the exercises for which `lab.ready` is false
 
     def __enter__(self) -> "RunAll":
@@ -52,7 +52,7 @@ class RunAll:
         self.close()
 
     def reach(self, place: int) -> Kernel:
-        """A process that has run this many steps, less each statement that has killed one."""
+        """A process that has run `place` steps, skipping statements that killed an earlier one."""
         if self._done > place:
             self.close()
         while True:

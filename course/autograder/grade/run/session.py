@@ -52,7 +52,7 @@ class Session:
         self._shown.close()
 
     def begin(self) -> None:
-        """Take the outputs first where some are likely, so that a hang is waited for only once."""
+        """If the code may print, run it for its outputs now. The tests' run skips what hung."""
         if self._may_print:
             self._take_outputs()
             self.tested.learn_from(self._shown)
@@ -67,7 +67,7 @@ class Session:
         return self._shown.notes + self.tested.notes
 
     def go_to(self, place: int, afresh: bool = False) -> None:
-        """The next answers are those in force after this many steps."""
+        """Make `answer` see the notebook after `place` steps; with `afresh`, in a new process."""
         self._place, self._memories = place, {}
         if afresh:
             self.tested.close()

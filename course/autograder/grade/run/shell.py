@@ -41,14 +41,14 @@ class _Stream(io.TextIOBase):
         return len(text)
 
     def close(self) -> None:
-        """The next cell still needs it."""
+        """Stay open, since the next cell prints here too."""
 
 
 class _Results(DisplayHook):
     shell: Any
 
     def write_output_prompt(self) -> None:
-        """A notebook has none."""
+        """Write no `Out[1]:`, which is not part of a notebook's output."""
 
     def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
         self.shell.add_data("execute_result", format_dict)
@@ -61,12 +61,12 @@ class _Displays(DisplayPublisher):
         self.shell.add_data("display_data", data)
 
     def clear_output(self, wait: bool = False) -> None:
-        """The marker sees all that was shown."""
+        """Clear nothing, so that whoever marks the work sees all that was shown."""
 
 
 class Transformer(TransformerManager):
     def do_token_transforms(self, lines: list[str]) -> list[str]:
-        """Splitting a cell into tokens takes longer than running most cells."""
+        """Skipped for plain Python, since tokenising takes longer than running most cells."""
         if any(map(IPYTHON_SYNTAX.search, lines)):
             return super().do_token_transforms(lines)
         return lines
@@ -162,7 +162,7 @@ class Shell(InteractiveShell):
     # The rest replaces methods of IPython's.
 
     def should_run_async(self, raw_cell: str, **options: Any) -> bool:
-        """IPython compiles each cell an extra time to find out."""
+        """Look for the keywords first, since IPython compiles the cell again to find out."""
         might = "await" in raw_cell or "async" in raw_cell
         return might and super().should_run_async(raw_cell, **options)
 
@@ -203,7 +203,7 @@ class Shell(InteractiveShell):
         """There is no screen."""
 
     def ask_exit(self) -> None:
-        """The later cells are graded too."""
+        """Ignore `exit()`, so that the later cells are graded too."""
 
     def _tee(self, channel: str) -> Any:
         """IPython's own version keeps a copy of all that is printed, without limit."""

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 import threadpoolctl
 
-IDLE = {
+DISABLED = {
     # A debugger, given only empty lines, would ask for ever.
     pdb.Pdb: ["set_trace", "interaction"],
     # Confinement denies changes to a file's mode and times, which every copy would make.
@@ -25,7 +25,7 @@ def _nothing(*args: Any, **kwargs: Any) -> None:
 
 
 def install() -> None:
-    for owner, names in IDLE.items():
+    for owner, names in DISABLED.items():
         for name in names:
             setattr(owner, name, _nothing)
     vars(builtins).update(input=lambda prompt="": "")

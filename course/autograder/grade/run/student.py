@@ -70,7 +70,7 @@ class Notebook:
         return reply
 
     def note_answers(self) -> None:
-        """A later stub, or `rss = rss(H, y, theta)`, does not undo an answer."""
+        """Remember each answer, so that a later stub or `rss = rss(H, y, theta)` cannot undo it."""
         for name in self._exercises:
             if self._is_answer(name):
                 self._answers[name] = self._variables[name]
@@ -116,7 +116,7 @@ def _seed(seed: int = 0) -> None:
 
 
 def _prefer_own_modules(keep: set[str]) -> None:
-    """In Jupyter, a module beside the notebook hides an installed one. Here those are loaded."""
+    """Unload the preloaded modules that a file beside the notebook would shadow in Jupyter."""
     beside = {file.stem for file in Path().glob("*.py")}
     beside |= {file.parent.name for file in Path().glob("*/__init__.py")}
     if hidden := beside - sys.stdlib_module_names - keep:
@@ -152,7 +152,7 @@ def serve(shell: Shell, requests: IO[bytes], replies: IO[bytes]) -> None:
 
     def before_statement() -> None:
         notebook.note_answers()
-        write(replies.fileno(), b" ")  # if the process dies, these tell where
+        write(replies.fileno(), b" ")  # counted to find the statement that kills the process
 
     shell.before_statement = before_statement
     reply: dict[str, Any] = {"ready": True}

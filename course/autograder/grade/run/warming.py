@@ -21,7 +21,8 @@ PRELOADED = [
     "sklearn.pipeline",
     "sklearn.preprocessing",
 ]
-# Libraries put much off until first use. A statement that fails here only warms nothing.
+# Libraries put off much of their loading until first use. Errors here are harmless, and `1 / 0`
+# is there to warm up the handling of errors.
 FIRST_USES = """%matplotlib inline
 import numpy, pandas, seaborn, sklearn.linear_model, linreg.datasets
 table = pandas.DataFrame(numpy.random.default_rng(0).normal(size=(9, 2)), columns=["a", "b"])

@@ -95,7 +95,7 @@ def _explaining_errors() -> Iterator[None]:
 
 
 class Gradebook:
-    """Changes count only once they are made within `transaction`."""
+    """Make every change within `transaction`, since nothing else commits it."""
 
     def __init__(self, session: Session, course: Course) -> None:
         self._db, self._course, self._course_id = session, course, _course_id(course)
@@ -118,7 +118,7 @@ class Gradebook:
         return self.deleted().union(read_class_list(self._course).removed)
 
     def deleted(self) -> set[str]:
-        """Those whom nbgrader's tools took out, as against those that a backup never had.
+        """Students deleted with nbgrader's tools, but not those whom a restored backup lacks.
 
         SQLite's header holds a checksum of the class as it was last noted. A new or restored
         gradebook has another checksum, so nobody counts as deleted from it.
@@ -174,7 +174,7 @@ class Gradebook:
                 self._db.execute(theirs.values(extension=new))
 
     def store_penalties(self, class_marks: Iterable[Marks]) -> None:
-        """nbgrader adds up the penalties of a submission's notebooks, so the first bears it."""
+        """nbgrader adds up the penalties of a submission's notebooks, so only the first gets it."""
         rows = {
             row: {"late_submission_penalty": row == marks.notebook_id and marks.penalty or None}
             for marks in class_marks
