@@ -14,6 +14,7 @@ WRAPPER = re.compile(r"\A\s*%%(time|capture|prun)\b.*|(?<![^\s=])%time[ \t]+")
 DEFINITION = re.compile(r"^[ \t]*def +(\w+)|^(\w+) *=", re.MULTILINE)
 # Like a magic, `eval` and a pandas query are given text in which variables are named.
 CODE_IN_TEXT = re.compile(r"\.eval\(|\.query\([^@]{0,500}@")
+COMMENT = re.compile(r"""^\s*#.*|#[^"']*$""")  # A `#` before a quote may be inside a string.
 RUNS_A_SCRIPT = "run_line_magic('run'"
 ANY_NAME = "*"  # stands for the names that `import *` or `%run` may define
 BUILT_IN = frozenset(vars(builtins))
@@ -25,12 +26,17 @@ class Statement:
     """A statement at the top level of a cell. The names listed here are all global ones."""
 
     node: ast.stmt
-    text: str  # without comments or layout
+    text: str  # without comments or blank lines
     assigns: Names  # by `=`, `def` or `import`, or in part, as by `table["x"] = …`
     may_change: Names  # objects whose methods it calls, as in `model.fit(…)`
     uses: Names
     # For a function or class: what a call to it may change.
     changes_when_called: Names
+
+    @property
+    def defines_code(self) -> bool:
+        """Whether it makes a function or a class, whose body runs later."""
+        return isinstance(self.node, ast.FunctionDef | ast.ClassDef) or "lambda" in self.text
 
     @functools.cached_property
     def words(self) -> Names:
@@ -98,7 +104,7 @@ def _analyse(python: str, has_magics: bool) -> Code:
     names_in_text = has_magics or bool(CODE_IN_TEXT.search(python))
     statements, stubs = [], {*map(_stub_name, body)} - {""}
     for node in body:
-        text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
+        text = _text_of(node, lines)
         statements.append(statement := _statement(node, text, known, names_in_text))
         reads |= statement.uses if names_in_text else set()
         imports |= statement.assigns & {ANY_NAME}
@@ -112,6 +118,14 @@ def _analyse(python: str, has_magics: bool) -> Code:
         reads=frozenset(reads),
         has_magics=has_magics,
     )
+
+
+def _text_of(node: ast.stmt, lines: list[str]) -> str:
+    """Taken from the cell's lines, since `ast.unparse` would take as long as all the rest."""
+    if ";" in lines[node.lineno - 1] or getattr(node, "decorator_list", None):
+        return ast.unparse(node)  # Its lines do not hold just this statement, or all of it.
+    bare = (COMMENT.sub("", line).rstrip() for line in lines[node.lineno - 1 : node.end_lineno])
+    return "\n".join(filter(None, bare))
 
 
 def _statement(top: ast.stmt, text: str, known: Names, names_in_text: bool) -> Statement:
@@ -139,7 +153,7 @@ def _statement(top: ast.stmt, text: str, known: Names, names_in_text: bool) -> S
     bound |= {ANY_NAME} if RUNS_A_SCRIPT in text else set()
     return Statement(
         node=top,
-        text=" ".join(re.sub(r"#.*", "", text).split()),
+        text=text,
         assigns=known & (bound | stored_into),
         may_change=known & called_on,
         uses=known & used | {*re.findall(r"\w+", text if names_in_text else "")},

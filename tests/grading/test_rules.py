@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
 import tiny
 from autograder.grade import graded_notebook
+from autograder.grade.assignment_grader import AssignmentGrader
 from autograder.grade.run.kernel import Kernel
 from autograder.marking.work import labelled
 from autograder.settings import Grading
@@ -115,6 +116,10 @@ def test_a_departure_that_costs_points_is_flagged_without_saved_outputs(work, re
         in_a_call=work(rss=f"!mkdir -p out\n{logs}"),
         copy=work(q_unit=f"{copies}q_unit = open('a.txt').read()"),
         typed=work(q_unit="q_unit = input()"),
+        unzip=work(q_unit="!unzip mine.zip\nimport glob\nq_unit = 'ab'[len(glob.glob('d/*'))]"),
+        caught=work(
+            q_unit="try:\n    from absent import q_unit\nexcept ImportError:\n    q_unit = 'a'"
+        ),
         script=work(rss="%run not_handed_in.py"),
         edited={"tiny.ipynb": edits, "data/five_days.csv": b"b"},
     )
@@ -124,6 +129,8 @@ def test_a_departure_that_costs_points_is_flagged_without_saved_outputs(work, re
         in_a_call="FileNotFoundError",
         copy="no shell command",
         typed="`input()`",
+        unzip="no shell command",
+        caught="looks for a package",
         script="not_handed_in.py",
         edited="course's copy",
     )
@@ -211,9 +218,14 @@ def test_a_later_correction_counts_or_is_flagged(course, work, results):
     found = results(
         function=add(work(rss=tiny.MEAN), RSS),
         helper=add(add(work(rss=HELPED), MEAN, before="rss"), SUM),
+        used=add(add(work(rss=tiny.MEAN), RSS), "rss = rss(np.eye(1), np.ones(1), np.ones(1))"),
+        imported={
+            "tiny.ipynb": add(work(rss=tiny.MEAN), "from fix import rss"),
+            "fix.py": f"import numpy as np\n{RSS}".encode(),
+        },
     )
     if course.assignment(A).plain:
-        assert_flagged(found, function="answered again", helper="answered again")
+        assert_flagged(found, **dict.fromkeys(found, "answered again"))
     else:
         assert set(found.values()) == {(FULL, "")}
         [shown] = labelled(own_cells(course, course.assignment(A), "function"), "rss")
@@ -228,6 +240,8 @@ def test_two_answers_to_a_question_go_to_a_person_only_if_they_score_differently
     found = results(
         mended=twice("a", "b"),
         spoilt=twice("b", "a"),
+        derived=add(work(q_unit="q_unit = 'B'.lower() * 2"), "q_unit = q_unit[0]"),
+        looped=add(work(q_unit="q_unit = 'a'"), "for q_unit in 'ab':\n    pass"),
         repeated=twice("b", "b"),
         both_wrong=twice("a", "c"),
         still_wrong=add(work(rss=tiny.MEAN), "def rss(H, y, theta):\n    return 0"),
@@ -237,7 +251,7 @@ def test_two_answers_to_a_question_go_to_a_person_only_if_they_score_differently
         found.pop(name) for name in ("repeated", "both_wrong", "still_wrong", "experiment")
     ]
     assert unflagged == [(FULL, ""), (70, ""), (50, ""), (FULL, "")]
-    assert_flagged(found, mended="answered again", spoilt="answered again")
+    assert_flagged(found, **dict.fromkeys(["mended", "spoilt", "derived", "looped"], "again"))
 
 
 # Points are for the student's own work
@@ -284,9 +298,32 @@ def test_a_part_score_follows_the_code_behind_the_answer(course, work, results):
     assert marks_of(course, "mends").cells["test-rss"].score == 12
 
 
+def test_a_name_that_two_answers_use_does_not_tie_their_marks(course, work, results):
+    def sharing(first, second):
+        return work(predict=f"x = {first}\n{tiny.DOUBLED}", q_unit=f"x = {second!r}\nq_unit = x")
+
+    results(a=sharing(1, "a"))
+    mark_by_hand(course, "a", "test-q_unit", 3)
+    results(a=add(add(sharing(2, "a"), "x = 'c'"), "import numpy as np", before="setup"))
+    assert marks_of(course, "a").cells["test-q_unit"].score == 3
+
+
+def test_marks_come_back_after_a_run_that_failed(course, work, results, cli, monkeypatch):
+    results(a=work(rss=tiny.MEAN))
+    mark_by_hand(course, "a", "test-rss", 12)
+    mark_by_hand(course, "a", "why_ones", 15)
+    with monkeypatch.context() as patch:
+        patch.setattr(AssignmentGrader, "grade", lambda *_: 1 / 0)
+        results(a=add(work(rss=tiny.MEAN), "# Handed in again.", before="setup"))
+    cli("grade")
+    assert (marks_of(course, "a").score, marks_of(course, "a").waiting) == (50 + 12 + 15, [])
+
+
 def test_a_settled_flag_lasts_as_long_as_the_doubted_answer(course, work, results):
     lacking = "import absent_package as ap\ndef rss(H, y, theta):\n    return ap.rss(H, y, theta)"
-    students = results(**dict.fromkeys(["signs", "goes_on", "rewrites", "adds"], work(rss=lacking)))
+    shell = "!echo a > a.txt\nq_unit = open('a.txt').read().strip()"
+    first = dict.fromkeys(["signs", "goes_on", "rewrites", "adds"], work(rss=lacking))
+    students = results(**first, echoes=work(q_unit=shell))
     with nbgraders_gradebook(course) as gradebook:
         for student in students:
             gradebook.find_submission_notebook("tiny", A, student).flagged = False
@@ -296,8 +333,9 @@ def test_a_settled_flag_lasts_as_long_as_the_doubted_answer(course, work, result
         goes_on=work(rss=lacking, why_ones="For the intercept.", q_unit="q_unit = 'a'"),
         rewrites=work(rss=lacking.replace("ap.rss", "ap.sse")),
         adds=work(rss=lacking, q_unit="q_unit = open('mine.txt').read()"),
+        echoes=work(q_unit=shell.replace("echo a", "echo b")),
     )
-    assert [marks_of(course, student).flagged for student in students] == [False, False, True, True]
+    assert [marks_of(course, s).flagged for s in students] == [False, False, True, True, True]
 
 
 def test_marking_an_added_exercise_settles_its_flag(course, work, cli):

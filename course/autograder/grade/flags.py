@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from autograder.files import digest
-from autograder.grade.digests import code_digest
+from autograder.grade.digests import answer_digest, code_digest
 from autograder.grade.finding import Found
 from autograder.grade.judge.departures import departure_doubts
 from autograder.grade.judge.verdicts import Doubt, Judgement
@@ -46,9 +46,10 @@ def _of_rival(
         name = exercise.name
         if exercise.kind == "written":
             if _length(rival, name) > _length(graded, name):
-                yield Doubt(f"{file} holds a longer written answer: {remedy}", name)
-        elif any(judgement.verdicts[test.id].score != test.points for test in exercise.tests) and (
-            code_digest(graded, exercise) != code_digest(rival, exercise)
+                both = answer_digest(graded, exercise) + answer_digest(rival, exercise)
+                yield Doubt(f"{file} holds a longer written answer: {remedy}", name, evidence=both)
+        elif judgement.lost_points(exercise) and code_digest(graded, exercise) != code_digest(
+            rival, exercise
         ):
             yield Doubt(f"{file} holds another answer: {remedy}", name, effect="lost points")
 
@@ -69,7 +70,9 @@ def record_doubts(record: Record, found: list[Doubt], submissions: list[Submissi
         for each in submissions
         for e in each.exercises
     }
-    about = {digest(d.cause, d.exercise, states.get(d.exercise) or repr(states)) for d in found}
+    about = {
+        digest(d.cause, d.evidence, d.exercise, states.get(d.exercise, repr(states))) for d in found
+    }
     record.answer_digests[FLAG] = " ".join(sorted(about))
     affected = defaultdict[tuple[str, str], list[str]](list)
     for doubt in dict.fromkeys(found):

@@ -44,7 +44,7 @@ class _Writer:
         """Each cell that nbgrader knows appears once, or the formgrader would refuse the page."""
         submission, shown = self._submission, set[int]()
         exercises = {e.position: e for e in submission.exercises if e.position not in self._tests}
-        answering = {piece for found in submission.answers.values() for piece in found}
+        answering = submission.answering
         if not self._plain:  # What a person must mark comes first.
             for exercise in (e for e in exercises.values() if e.kind == "written"):
                 shown.add(exercise.position)

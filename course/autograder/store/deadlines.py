@@ -18,7 +18,8 @@ from autograder.store.folders import TIMESTAMP
 from autograder.store.gradebook import Gradebook
 from autograder.store.marks import Marks
 from autograder.store.policy import Policy, read_policy
-from autograder.store.records import Imported, read_imported, read_stored_dates, write_stored_dates
+from autograder.store.records import read_imported, read_stored_dates, write_stored_dates
+from autograder.store.upgrading import is_marked_late
 
 
 @dataclass(frozen=True)
@@ -89,14 +90,8 @@ def unclear_extensions(
 
 def late_without_time(course: Course, assignment_id: str, students: Iterable[str]) -> list[str]:
     """Those whom Canvas marked LATE. It does not say how late, so they have no penalty here."""
-
-    def marked(student: str) -> bool:
-        imported = read_imported(course, student, assignment_id) or Imported()
-        # Format 1 kept Canvas's LATE label only in the name for the feedback file.
-        in_name = imported.system == "Canvas" and "LATE_" in imported.return_to
-        return imported.late or (in_name and not imported.set_aside)
-
-    late = filter(marked, students)
+    imports = ((s, read_imported(course, s, assignment_id)) for s in students)
+    late = (student for student, imported in imports if imported and is_marked_late(imported))
     return [s for s in late if not (course.submitted(s, assignment_id) / TIMESTAMP).exists()]
 
 

@@ -45,7 +45,11 @@ def _is_linked(folder: Path) -> bool:
 
 def receipts(folder: Path) -> list[Path]:
     files = [] if _is_linked(folder) else [folder / name for name in RECEIPTS]
-    return [file for file in files if file.is_file() and not file.is_symlink()]
+    return [
+        file
+        for file in files
+        if file.is_file() and not file.is_symlink() and os.access(file, os.R_OK)
+    ]
 
 
 def work_files(folder: Path) -> tuple[list[Path], list[Path]]:

@@ -90,14 +90,16 @@ def _carried_over(
     if not same_work and name not in marked:  # Its answer is unknown: a person must confirm it.
         return Mark(score, mark.manual, mark.extra, is_for_a_person or mark.by_hand)
     looks_the_same = same_work or is_same_answer(marked[name], answer)
-    # If new files score differently, the answer has changed even though its digest has not.
-    if same_work or looks_the_same and mark.auto == score:
-        awaits_confirming = mark.needs_person and (mark.auto is not None or mark.by_hand)
-        is_unmarked = is_for_a_person and mark.manual is None
-        return Mark(score, mark.manual, mark.extra, awaits_confirming or is_unmarked)
     earlier_marks = [
         w for w in record.withdrawn if w.cell == name and is_same_answer(w.answer, answer)
     ]
+    # If new files score differently, the answer has changed even though its digest has not.
+    is_unchanged = same_work or (looks_the_same and mark.auto == score)
+    # A run that could not score these files has withdrawn their marks, which now come back.
+    if is_unchanged and (mark.by_hand or not earlier_marks):
+        awaits_confirming = mark.needs_person and (mark.auto is not None or mark.by_hand)
+        is_unmarked = is_for_a_person and mark.manual is None
+        return Mark(score, mark.manual, mark.extra, awaits_confirming or is_unmarked)
     if mark.by_hand:
         # The mark is restored if its answer is handed in again. With "" for a digest it never is.
         known = "" if mark.needs_person or looks_the_same else marked[name]
@@ -106,7 +108,9 @@ def _carried_over(
         record.withdrawn.remove(old := earlier_marks[-1])
         manual = rescaled(old.manual, old.out_of, points[name])
         too_high = not old.out_of and (manual or 0) > points[name]
-        return Mark(score, manual, old.extra, too_high or is_for_a_person and manual is None)
+        # An older digest does not cover the helpers, which the student may have mended since.
+        is_unsure = too_high or (old.answer != answer and score == points[name])
+        return Mark(score, manual, old.extra, is_unsure or (is_for_a_person and manual is None))
     # A withdrawn manual score needs another look, unless the new answer earns full points.
     was_put_right = score == points[name] != mark.auto and not mark.extra
     return Mark(score, None, None, is_for_a_person or mark.by_hand and not was_put_right)

@@ -8,7 +8,7 @@ from autograder.course import Course
 from autograder.files import digest
 from autograder.store.backups import back_up
 from autograder.store.folders import OTHER_WORK, file_digests, receipts, work_files
-from autograder.store.records import FLAG, Record
+from autograder.store.records import FLAG, Imported, Record
 
 FORMAT_1_COMMENT = re.compile(r"\n*# The rest plugs this course's steps.*\n# skips a file.*")
 
@@ -44,6 +44,12 @@ def is_same_work(course: Course, assignment_id: str, earlier: Record, record: Re
     places = folder, course.feedback(record.student, assignment_id)
     found = (digest(*work, *file_digests(place, receipts(place))) for place in places)
     return earlier.submission_digest in found
+
+
+def is_marked_late(imported: Imported) -> bool:
+    """Format 1 kept Canvas's LATE label only in the name for the feedback file."""
+    in_name = imported.system == "Canvas" and "LATE_" in imported.return_to
+    return imported.late or (in_name and not imported.set_aside)
 
 
 def is_same_answer(stored: str, current: str) -> bool:

@@ -15,8 +15,9 @@ from typing import NamedTuple
 from autograder.code_names import ANY_NAME, Names, Statement, analyse
 from autograder.exercises import Exercise
 from autograder.grade.judge.verdicts import Doubt, Judgement
+from autograder.grade.repair.dependencies import names_file
 from autograder.grade.repair.pieces import Piece
-from autograder.grade.repair.submission import Submission, names_file, words_in
+from autograder.grade.repair.submission import Submission
 from autograder.grade.run.kernel import Error
 from autograder.grade.run.limits import Stop
 from linreg.checks.sources import definition, digest
@@ -33,10 +34,17 @@ NEWER_SYNTAX = re.compile(
 SHELL_CALL = re.compile(
     r"\.(system|getoutput)\(|_magic\('(bash|sh|script|cp|mv|rm|mkdir|sx|pip|conda)'"
 )
-# These programs change no file of the student's, unless their output is sent into one.
-HARMLESS = re.compile(
-    r"\(['\"](?:\S*python\S* -m )?\S*\b(pip3?|conda|ls|dir|pwd|cat|head|tail|wc|echo|which)\b[^>;&]*$"
+SHELL_LINE = r"""\(['"](\S*python\S* -m )?\S*\b"""
+ONLY_SHOWS = re.compile(
+    rf"{SHELL_LINE}(pip3?|conda|ls|dir|pwd|cat|head|tail|wc|echo|which)\b[^>;&]*$"
 )
+CHANGES_ITS_ARGUMENTS = re.compile(rf"{SHELL_LINE}(cp|mv|rm|mkdir|touch|sed|echo|cat)\b[^;&*]*$")
+USES_FILES = re.compile(r"\b(open|Path|glob|listdir|walk|read_\w+|load\w*|genfromtxt)\(|'run'")
+# Code that takes another way if a package or a file is missing, and so fails without an error.
+LOOKS_AROUND = re.compile(
+    r"try:\s*(import|from)\b|except\b[^:]*(Import|NotFound)Error|\.(exists|is_?file)\("
+)
+ANY_FILE = "*"
 # These errors are the student's even in a cell that ran for them: it may have been run out of
 # order, or edited afterwards.
 OUT_OF_ORDER = ("NameError", "NotImplementedError", "SyntaxError", "IndentationError")
@@ -65,56 +73,45 @@ def departure_doubts(
             exercise, departures, submission, judgement
         )
         for departure in (met or _passed_for_the_student(exercise, submission, judgement))[:1]:
-            yield Doubt(departure.cause, exercise.name, departure.detail, effect)
+            statements = departure.piece.code.statements if departure.piece else ()
+            code = "\n".join(statement.text for statement in statements)
+            yield Doubt(departure.cause, exercise.name, departure.detail, effect, code)
 
 
 def departure_notes(submission: Submission) -> list[str]:
     """Notes on the shell commands and `input()` calls, whether or not they cost points."""
-    ignored = (
-        d
-        for p in submission.steps
-        if p.is_own
-        for s in p.code.statements
-        for d in _ignored_calls(p, s)
-    )
-    return [f"Unlike in Jupyter, {departure.cause}." for departure in ignored]
+    own = ((p, statement) for p in submission.steps if p.is_own for statement in p.code.statements)
+    return [f"Unlike in Jupyter, {d.cause}." for pair in own for d in _ignored_calls(*pair)]
 
 
 def _is_at_risk(exercise: Exercise, submission: Submission, judgement: Judgement) -> bool:
     """Whether it lost points, or is code for a person to mark that fails here."""
     if exercise.kind == "written":
         return bool(_errors_of(exercise, submission, judgement))
-    return any(judgement.verdicts[test.id].score != test.points for test in exercise.tests)
+    return judgement.lost_points(exercise)
 
 
 def _errors_of(exercise: Exercise, submission: Submission, judgement: Judgement) -> list[Error]:
-    ran = (
-        judgement.ran[p] for p in submission.answers.get(exercise.name, []) if p in judgement.ran
-    )
-    return [error for each in ran for error in each.errors] + judgement.errors.get(
-        exercise.name, []
-    )
+    cells = [piece for piece in submission.answers.get(exercise.name, []) if piece in judgement.ran]
+    in_cells = [error for piece in cells for error in judgement.ran[piece].errors]
+    return in_cells + judgement.errors.get(exercise.name, [])
 
 
 def _outside_cause(error: Error) -> str:
     """The cause, if the error came from where the code ran: a limit, a file or a package."""
     kind = vars(builtins).get(error.name)
-    if (
-        error.stop in LIMITS
-        or isinstance(kind, type)
-        and issubclass(kind, OSError | ImportError)
-        or error.name in ("URLError", "gaierror")
-        or error.text == "can't start new thread"  # Python has no type for this.
-    ):
-        return "the grader could not do what its code asks"
-    return ""
+    is_missing = isinstance(kind, type) and issubclass(kind, OSError | ImportError)
+    # Python has no type of its own for the limit on threads.
+    is_denied = error.name in ("URLError", "gaierror") or error.text == "can't start new thread"
+    is_outside = error.stop in LIMITS or is_missing or is_denied
+    return "the grader could not do what its code asks" if is_outside else ""
 
 
 def _in_tests(exercise: Exercise, submission: Submission, judgement: Judgement) -> list[Departure]:
     errors = [error for error in judgement.errors.get(exercise.name, []) if _outside_cause(error)]
     if errors and any(judgement.verdicts[test.id].fails_visibly for test in exercise.tests):
         # A check's examples are tiny, so a `while` loop that does not end on them never ends.
-        nodes = (n for s in submission.statements_behind(exercise) for n in ast.walk(s.node))
+        nodes = (n for s in submission.own_statements_behind(exercise) for n in ast.walk(s.node))
         if any(isinstance(node, ast.While) for node in nodes):
             errors = [error for error in errors if error.stop not in (Stop.TIME, Stop.MEMORY)]
     return [Departure(_outside_cause(error), f"{error.name}: {error.text}") for error in errors]
@@ -132,6 +129,9 @@ def _in_cells(submission: Submission, judgement: Judgement) -> Iterator[Departur
     for piece, ran in judgement.ran.items():
         for statement in piece.code.statements if piece.is_own else ():
             yield from _ignored_calls(piece, statement)
+            if LOOKS_AROUND.search(statement.text):
+                cause = "its code looks for a package or a file that may be missing here"
+                yield Departure(cause, "", piece, statement.assigns)
         for error in ran.errors if piece.is_own or piece.position not in tests else ():
             if cause := _cause_of(error, piece):
                 detail = f"{error.name}: {error.text}"
@@ -143,14 +143,16 @@ def _ignored_calls(piece: Piece, statement: Statement) -> Iterator[Departure]:
     if "input" in statement.uses:
         yield Departure("`input()` was given an empty line", "", piece, statement.assigns)
     if SHELL_CALL.search(statement.text):
-        files = () if HARMLESS.search(statement.text) else _arguments(statement)
-        yield Departure(
-            "the grader runs no shell command or `%pip`", "", piece, statement.assigns, files
-        )
+        cause = "the grader runs no shell command or `%pip`"
+        yield Departure(cause, "", piece, statement.assigns, _files_changed_by(statement))
 
 
-def _arguments(statement: Statement) -> tuple[str, ...]:
-    """The words of its shell commands that may name a file or a folder."""
+def _files_changed_by(statement: Statement) -> tuple[str, ...]:
+    """The names of the files and folders that its shell command could have changed."""
+    if ONLY_SHOWS.search(statement.text):
+        return ()
+    if not CHANGES_ITS_ARGUMENTS.search(statement.text):
+        return (ANY_FILE,)
     texts = (n.value for n in ast.walk(statement.node) if isinstance(n, ast.Constant))
     words = (word for text in texts if isinstance(text, str) for word in text.split())
     return tuple(PurePath(word).name for word in words if not word.startswith("-"))
@@ -183,20 +185,26 @@ def _reaching(
     """The departures that an answer depends on."""
     if not departures:
         return []
-    names, words = submission.names_behind(exercise), words_in(submission.all_behind(exercise))
-    if not submission.assignment.plain:  # A lesson's setup has run by itself, before any cell.
+    behind, plain = submission.statements_behind(exercise), submission.assignment.plain
+    names = submission.aligner.tested_names[exercise.name].union(
+        *(s.uses | s.assigns for s in behind)
+    )
+    if not plain:  # A lesson's setup has run by itself, before any cell.
         names -= analyse(submission.assignment.setup).binds
-    if any(e.name == "NameError" for e in _errors_of(exercise, submission, judgement)):
-        names.add(ANY_NAME)
-    answer = submission.answers.get(exercise.name, []) if exercise.kind == "written" else []
-    return [
-        departure
-        for departure in departures
-        if departure.names & names
-        or departure.piece in answer
-        and departure.detail
-        or any(names_file(words, file) for file in departure.files)
-    ]
+    if any(error.name == "NameError" for error in _errors_of(exercise, submission, judgement)):
+        names |= submission.names_behind(exercise) - submission.course_imports | {ANY_NAME}
+    uses_files = any(USES_FILES.search(s.text) for s in submission.own_statements_behind(exercise))
+    marked = submission.answers.get(exercise.name, []) if exercise.kind == "written" else []
+    # Of what comes below its tests, only a correction or a missing helper can matter.
+    below = {*submission.steps[submission.last_place(exercise) :]}
+    below -= {*submission.later_changes(exercise, submission.check_place(exercise)).values()}
+
+    def reaches(departure: Departure) -> bool:
+        files = (uses_files if f == ANY_FILE else names_file(behind, f) for f in departure.files)
+        is_its_error = departure.piece in marked and bool(departure.detail)
+        return bool(departure.names & names) or is_its_error or any(files)
+
+    return [each for each in departures if each.piece not in below and reaches(each)]
 
 
 def _passed_for_the_student(

@@ -8,7 +8,7 @@ from autograder.bank import read_bank
 from autograder.exercises import Exercise, Test
 from autograder.grade.judge.lending import Lender
 from autograder.grade.judge.lesson_tests import LessonTests
-from autograder.grade.judge.verdicts import Doubt, Judgement, Verdict, answered_twice
+from autograder.grade.judge.verdicts import MOST_PLACES, Doubt, Judgement, Verdict, answered_twice
 from autograder.grade.repair.submission import Submission
 from autograder.grade.run.run_all import Bench
 from autograder.grade.run.session import Session, Undefined
@@ -21,7 +21,6 @@ from linreg.checks.visible import VISIBLE
 
 SYNTAX_ERROR = "Its cell has a syntax error."
 UNFINISHED = "It is unfinished: a `raise NotImplementedError` is still in its way."
-MOST_PLACES = 3  # how many places below its check a failed answer is tested again at
 Verdicts = dict[str, Verdict]  # of one exercise, by test
 
 
@@ -75,12 +74,15 @@ class _Scoring:
             self._found[name] = found = dict(self._verdicts(exercise, loans[name]))
             if any(verdict.fails_visibly for verdict in found.values()):
                 self._session.tested.unready.add(name)
-        unfinished = {
-            k for k, v in self._found.items() if any(_is_unfinished(x) for x in v.values())
-        }
+        unfinished = {name for name, found in self._found.items() if _is_unfinished(found)}
         attempted = self._submission.answers.keys() - unfinished
         for exercise in self._coded:
-            self._try_again(exercise, places[exercise.name], loans[exercise.name], attempted)
+            name = exercise.name
+            if not self._take_last_answer(exercise, places[name]) and not _all_pass(
+                self._found[name]
+            ):
+                new_loans = self._loans(exercise, self._earlier(exercise) | attempted)
+                self._try_again(exercise, places[name], new_loans, new_loans != loans[name])
         verdicts = {test: v for found in self._found.values() for test, v in found.items()}
         return Judgement(verdicts, doubts=self._doubts)
 
@@ -94,44 +96,37 @@ class _Scoring:
             return place
         return max(place, steps.index(answer[0]) + 1)
 
+    def _take_last_answer(self, exercise: Exercise, place: int) -> bool:
+        """Of a question that is answered again below its check. The best would reward guessing."""
+        if exercise.kind != "question":
+            return False
+        changes = self._submission.later_changes(exercise, place)
+        if again := [at for at, step in changes.items() if step.answers(exercise.name)]:
+            self._keep(exercise, again[-1], self._at(exercise, again[-1], [[]]))
+        return bool(again)
+
     def _try_again(
-        self,
-        exercise: Exercise,
-        first_place: int,
-        first_loans: list[list[str]],
-        attempted: set[str],
+        self, exercise: Exercise, first_place: int, loans: list[list[str]], has_new_loans: bool
     ) -> None:
-        """Below the check, the student may have completed or corrected the answer."""
-        name, submission = exercise.name, self._submission
-        changes = submission.later_changes(exercise, first_place)
-        # A question's last answer counts, or guessing would pay. A function's best version counts.
-        again = [
-            at for at, step in changes.items() if exercise.kind == "question" and step.answers(name)
-        ]
-        if again:
-            last = self._at(exercise, again[-1], [[]])
-            if _score(last) != _score(self._found[name]) and not _was_undefined(self._found[name]):
-                self._doubts.append(answered_twice(name))
-            return self._keep(exercise, again[-1], last)
-        if all(verdict.passed for verdict in self._found[name].values()):
-            return None
-        for question in (
-            q for t in exercise.tests for q in self._judge.tests.questions_in(exercise, t)
-        ):
-            changes |= submission.later_changes(question, first_place)
-        loans = self._loans(exercise, self._earlier(exercise) | attempted)
-        places = [first_place] if loans != first_loans else []
-        for place in places + sorted(changes)[-MOST_PLACES:]:
-            if _score(found := self._at(exercise, place, loans)) > _score(self._found[name]):
+        """Below the check, the student may have completed or corrected a failing answer."""
+        questions = (q for t in exercise.tests for q in self._judge.tests.questions_in(exercise, t))
+        changes = (self._submission.later_changes(e, first_place) for e in (exercise, *questions))
+        places = sorted(set[int]().union(*changes))[-MOST_PLACES:]
+        for place in [first_place, *places] if has_new_loans else places:
+            if _score(found := self._at(exercise, place, loans)) > _score(
+                self._found[exercise.name]
+            ):
                 self._keep(exercise, place, found)
-        return None
 
     def _at(self, exercise: Exercise, place: int, loans: list[list[str]]) -> Verdicts:
         self._session.go_to(place, afresh=True)  # The process may hold this exercise's model.
         return dict(self._verdicts(exercise, loans))
 
     def _keep(self, exercise: Exercise, place: int, found: Verdicts) -> None:
-        self._found[exercise.name] = found
+        first, self._found[exercise.name] = self._found[exercise.name], found
+        had_an_answer = all(verdict.passed or verdict.case for verdict in first.values())
+        if exercise.kind == "question" and had_an_answer and _score(found) != _score(first):
+            self._doubts.append(answered_twice(exercise.name))
         if definition := self._submission.definition(exercise, place):
             self._submission.answers[exercise.name] = [definition]
 
@@ -140,21 +135,26 @@ class _Scoring:
 
     def _loans(self, exercise: Exercise, lendable: set[str]) -> list[list[str]]:
         # A function that only misses a score band still works, so it does not count as faulty.
-        tests = (t for e in self._coded if e.name in self._found for t in e.tests if not t.is_band)
-        failed = {test.id for test in tests} & {
-            test for found in self._found.values() for test, v in found.items() if not v.passed
+        faulty = {
+            other.name
+            for other in self._coded
+            if (found := self._found.get(other.name))
+            if not all(found[test.id].passed for test in other.tests if not test.is_band)
         }
-        faulty = {name for name, found in self._found.items() if failed & found.keys()}
         return self._judge.lender.choices(exercise, self._submission, faulty, lendable)
 
     def _verdicts(
         self, exercise: Exercise, loans: list[list[str]]
     ) -> Iterator[tuple[str, Verdict]]:
         answer = next(iter(self._submission.answers.get(exercise.name, [])), None)
-        known = ""
+        known, was_lent = "", False
         for test in exercise.tests:
-            # A score band rewards the student's own results, so it borrows nothing.
+            # A score band rewards the student's own results, so it borrows nothing, and needs a
+            # process that cannot have kept the results of what an earlier test borrowed.
+            if test.is_band and was_lent:
+                self._session.tested.close()
             failure, borrowed = self._best_try(exercise, test, [[]] if test.is_band else loans)
+            was_lent = bool(borrowed)
             if failure is None:
                 yield test.id, Verdict(True, test.points, borrowed=borrowed)
                 continue
@@ -202,9 +202,9 @@ def _score(found: Verdicts) -> tuple[float, int]:
     return sum(v.score or 0 for v in found.values()), sum(v.passed for v in found.values())
 
 
-def _is_unfinished(verdict: Verdict) -> bool:
-    return verdict.mistake == UNFINISHED
+def _all_pass(found: Verdicts) -> bool:
+    return all(verdict.passed for verdict in found.values())
 
 
-def _was_undefined(found: Verdicts) -> bool:
-    return any(not verdict.passed and not verdict.case for verdict in found.values())
+def _is_unfinished(found: Verdicts) -> bool:
+    return any(verdict.mistake == UNFINISHED for verdict in found.values())

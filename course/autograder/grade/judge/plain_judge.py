@@ -1,6 +1,5 @@
 """Scoring a plain assignment by nbgrader's own rule. Its tests run among the student's cells."""
 
-from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +8,7 @@ from nbgrader.utils import determine_grade
 
 from autograder.code_names import analyse
 from autograder.exercises import Exercise, Test
-from autograder.grade.judge.verdicts import Doubt, Judgement, Verdict, answered_twice
+from autograder.grade.judge.verdicts import MOST_PLACES, Doubt, Judgement, Verdict, answered_twice
 from autograder.grade.repair.pieces import Piece
 from autograder.grade.repair.submission import Submission
 from autograder.grade.run.kernel import Ran
@@ -78,38 +77,40 @@ def _answered_twice(
 
     The new score is left to a person: a cell of the course may have given the answer away by then.
     """
-    steps, repeats = [*submission.steps], dict[Piece, tuple[Exercise, Test]]()
+    steps, repeats = [*submission.steps], list[tuple[Exercise, list[Piece]]]()
     for exercise in (e for e in submission.exercises if e.tests):
-        if below := _last_correction(submission, exercise, judgement):
-            copies = {replace(submission.test_piece(t.id)): (exercise, t) for t in exercise.tests}
-            steps[steps.index(below) + 1 : steps.index(below) + 1] = copies
-            repeats |= copies
+        for cell in _second_answers(submission, exercise, judgement)[:MOST_PLACES]:
+            copies = [replace(submission.test_piece(test.id)) for test in exercise.tests]
+            steps[steps.index(cell) + 1 : steps.index(cell) + 1] = copies
+            repeats.append((exercise, copies))
     if not repeats:
         return []
     (again := RunAll(bench, steps)).learn_from(tested)
-    _finished(again, max(map(steps.index, repeats)) + 1)
-    gains = defaultdict[str, float](float)
-    for copy, (exercise, test) in repeats.items():
-        score, first = _score(test.points, again.ran[copy]), judgement.verdicts[test.id].score
-        gains[exercise.name] += (score or 0) - (first or 0)
-    return [
-        answered_twice(name)
-        for name, gain in gains.items()
-        if gain > 0 or gain < 0 and _has_passed(submission.assignment.exercises[name], judgement)
-    ]
+    _finished(again, max(steps.index(copies[-1]) for _, copies in repeats) + 1)
+    doubts = []
+    for exercise, copies in repeats:
+        pairs = zip(exercise.tests, copies, strict=True)
+        later = sum(_score(test.points, again.ran[copy]) or 0 for test, copy in pairs)
+        first = sum(judgement.verdicts[test.id].score or 0 for test in exercise.tests)
+        if later > first or (later < first and not judgement.lost_points(exercise)):
+            doubts.append(answered_twice(exercise.name))
+    return doubts
 
 
-def _has_passed(exercise: Exercise, judgement: Judgement) -> bool:
-    return all(judgement.verdicts[test.id].passed for test in exercise.tests)
-
-
-def _last_correction(submission: Submission, exercise: Exercise, judged: Judgement) -> Piece | None:
-    changes = submission.later_changes(exercise, submission.check_place(exercise)).values()
+def _second_answers(submission: Submission, exercise: Exercise, judged: Judgement) -> list[Piece]:
+    """The student's cells below an exercise's test that may answer it again."""
+    model = analyse(exercise.solution)
     # Another exercise may well use the same names for its own answer.
-    cells = [c for c in changes if c.origin in ("added", "edited") or c.exercise == exercise.name]
-    if _has_passed(exercise, judged):
-        # Experiments with a right function are harmless, but a new value is a second answer.
-        model = analyse(exercise.solution)
-        values = model.binds - model.functions - model.imports if model.only_defines else ()
-        cells = [c for c in cells if c.code.only_defines and any(map(c.answers, values))]
-    return cells[-1] if cells else None
+    others = (e for e in submission.exercises if e is not exercise)
+    sharing = {other.name for other in others if analyse(other.solution).binds & model.binds}
+    changes = submission.later_changes(exercise, submission.check_place(exercise)).values()
+    cells = [
+        c for c in changes if c.is_own and not (c.origin == "answer" and c.exercise in sharing)
+    ]
+    if judged.lost_points(exercise):
+        return cells
+    # Experiments with a right function are harmless, and so is using a variable again further on.
+    values = model.binds - model.functions - model.imports
+    tests = {submission.aligner.test_positions[test.id] for test in exercise.tests}
+    likely = (cell for cell in cells if model.only_defines or cell.position in tests)
+    return [cell for cell in likely if any(map(cell.answers, values))]

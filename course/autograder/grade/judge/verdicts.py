@@ -3,8 +3,11 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from autograder.exercises import Exercise
 from autograder.grade.repair.pieces import Piece
 from autograder.grade.run.kernel import Error, Ran
+
+MOST_PLACES = 4  # how many places below its test an answer is tested again at
 
 
 class Doubt(NamedTuple):
@@ -14,6 +17,7 @@ class Doubt(NamedTuple):
     exercise: str = ""  # that it is about, or "" for the whole submission
     detail: str = ""  # such as an error's text, which may differ from one run to the next
     effect: str = ""  # such as "lost points"; "" if `cause` already names the exercise
+    evidence: str = ""  # whatever else it rests on: if that changes, a settled flag reopens
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,9 @@ class Judgement:
     ran: dict[Piece, Ran] = field(default_factory=dict)  # the cells of the run with the tests
     doubts: list[Doubt] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def lost_points(self, exercise: Exercise) -> bool:
+        return any(self.verdicts[test.id].score != test.points for test in exercise.tests)
 
 
 def answered_twice(exercise: str) -> Doubt:

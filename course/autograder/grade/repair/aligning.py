@@ -189,13 +189,11 @@ def _additions(edit: Piece, locked: Piece) -> Piece:
     """What a student added to a locked cell, less what reassigns that cell's own variables."""
     if edit.code.error:
         return edit
-    original = analyse(locked.cell.source)
+    original, lines = analyse(locked.cell.source), edit.cell.source.split("\n")
     known = {statement.text for statement in original.statements}
-    lines, overruled = edit.code.python.split("\n"), set[str]()
-    for statement in reversed(edit.code.statements):
-        clashes = statement.assigns & original.binds - original.imports
-        if statement.text in known or clashes:
-            del lines[statement.node.lineno - 1 : statement.node.end_lineno]
-            overruled |= set() if statement.text in known else statement.assigns
-    cell = replace(edit.cell, source="\n".join(lines).strip())
-    return Piece(cell, edit.position, "edited", overruled=frozenset(overruled))
+    new = [statement for statement in edit.code.statements if statement.text not in known]
+    clashing = [s for s in new if s.assigns & (original.binds - original.imports)]
+    comments = [line for line in lines if line.startswith("#") and line not in locked.cell.source]
+    source = "\n".join([*comments, *(s.text for s in new if s not in clashing)])
+    overruled = frozenset().union(*(statement.assigns for statement in clashing))
+    return Piece(replace(edit.cell, source=source), edit.position, "edited", overruled=overruled)
