@@ -148,6 +148,12 @@ def answer_typed_into_the_test_cell(nb):
     cell(nb, "test-rss").source = nb.cells.pop(place(nb, "rss")).source
 
 
+@case(words="not the course's")
+def adds_to_a_locked_cell(nb):
+    cell(nb, "setup").source += "\nunit = 'b'; other = 'a'  # my remark"
+    cell(nb, "q_unit").source = "q_unit = unit"
+
+
 @case(words="metadata was missing")
 def metadata_stripped(nb):
     strip(nb)

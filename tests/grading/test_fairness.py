@@ -160,6 +160,11 @@ def test_output_is_cut_and_figures_are_kept(course):
     assert "data:image/png" in feedback_of(course, "draws")
 
 
+def test_a_remark_in_a_locked_cell_reaches_the_marker(course, plain_course):
+    for each in (course, plain_course):
+        assert "# my remark" in graded_notebook_of(each, "adds_to_a_locked_cell")
+
+
 def test_what_was_typed_in_a_lesson_cell_reaches_the_marker(course):
     notebook = graded_notebook_of(course, "draws_in_a_lesson_cell")
     assert all(part in notebook for part in ("plt.plot([1, two])", "image/png", "my words"))

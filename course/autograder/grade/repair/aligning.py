@@ -7,7 +7,7 @@ from dataclasses import replace
 from nbgrader.utils import is_locked, is_task
 
 from autograder.assignment import Assignment
-from autograder.code_names import analyse
+from autograder.code_names import COMMENT, analyse
 from autograder.grade.repair.mending import mended
 from autograder.grade.repair.pieces import Origin, Piece
 from autograder.grade.repair.reading import Cell
@@ -193,7 +193,7 @@ def _additions(edit: Piece, locked: Piece) -> Piece:
     known = {statement.text for statement in original.statements}
     new = [statement for statement in edit.code.statements if statement.text not in known]
     clashing = [s for s in new if s.assigns & (original.binds - original.imports)]
-    comments = [line for line in lines if line.startswith("#") and line not in locked.cell.source]
+    comments = [c for line in lines for c in COMMENT.findall(line) if c not in locked.cell.source]
     source = "\n".join([*comments, *(s.text for s in new if s not in clashing)])
     overruled = frozenset().union(*(statement.assigns for statement in clashing))
     return Piece(replace(edit.cell, source=source), edit.position, "edited", overruled=overruled)
