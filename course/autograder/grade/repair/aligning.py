@@ -180,6 +180,7 @@ class Aligner:
         return [note for note, applies in found.items() if applies]
 
 
+@functools.lru_cache(maxsize=1024)  # Most cells are the course's, and so the same for everyone.
 def _tidied(text: str) -> str:
     """Without blank lines or spaces at the ends of lines. In code, indentation matters."""
     return "\n".join(line.rstrip() for line in text.strip().split("\n") if line.strip())

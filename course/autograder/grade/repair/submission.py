@@ -18,6 +18,7 @@ class Submission:
         self.exercises, self.cells = aligner.exercises, cells
         self.pieces, self.notes = aligner.align(cells)
         self.own = [piece for piece in self.pieces if piece.is_own]
+        self._of_course = {p.position: p for p in reversed(self.pieces) if p.origin == "course"}
         self.files: dict[str, bytes] = {}  # the student's other files, by path from this notebook
         # By exercise, the cells that answer it. One that is surely unanswered has no entry.
         self.answers = written_answers(aligner, self.pieces) if cells else {}
@@ -45,8 +46,7 @@ class Submission:
         return any(piece.is_own for piece in self.answering | defining)
 
     def test_piece(self, test_id: str) -> Piece:
-        position = self.aligner.test_positions[test_id]
-        return next(p for p in self.pieces if (p.position, p.origin) == (position, "course"))
+        return self._of_course[self.aligner.test_positions[test_id]]
 
     def check_place(self, exercise: Exercise) -> int:
         """The place of an exercise's first test."""

@@ -1,6 +1,7 @@
 """nbgrader's gradebook. Nothing outside this package reads or writes it."""
 
 import contextlib
+import functools
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
@@ -100,13 +101,17 @@ class Gradebook:
     def __init__(self, session: Session, course: Course) -> None:
         self._db, self._course, self._course_id = session, course, _course_id(course)
         self._is_sqlite = session.get_bind().dialect.name == "sqlite"
+        # Saving one student asks for these five times. They are forgotten with each transaction.
+        self._cells = functools.cache(self._read_cells)
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
+        self._cells.cache_clear()
         try:
             yield
             self._db.commit()
         finally:
+            self._cells.cache_clear()
             self._db.rollback()
 
     def people(self) -> dict[str, Person]:
@@ -285,7 +290,7 @@ class Gradebook:
         """Bring the assignment's notebooks and cells up to date, keeping every mark."""
         register_assignment(self._db, self._course_id, assignment, before_changing_marks)
 
-    def _cells(self, assignment_id: str, table: Table) -> dict[str, tuple[str, str]]:
+    def _read_cells(self, assignment_id: str, table: Table) -> dict[str, tuple[str, str]]:
         """By name, the cells that have rows in `grades` or `comments`: their ID and notebook's."""
         query = select(notebooks.c["id", "name"]).join(assignments)
         names = self._pairs(query.where(assignments.c.name == assignment_id))
