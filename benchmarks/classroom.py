@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -40,13 +41,18 @@ def new_course(folder: Path) -> Course:
 
 
 def enrol(
-    course: Course, lesson: Assignment, size: int, seed: int = 0, outputs: bool = True
+    course: Course,
+    lesson: Assignment,
+    size: int,
+    seed: int = 0,
+    outputs: bool = True,
+    skills: Sequence[float | None] = SKILLS,
 ) -> None:
     """Hand in `size` notebooks, no two alike. With `outputs`, each holds the lesson's figures."""
     bank, rng = read_bank(lesson), random.Random(f"{lesson.id} {seed}")
     stored = nbformat.read(lesson.path, 4).cells
     for number in range(size):
-        student, skill = student_id(number), SKILLS[number % len(SKILLS)]
+        student, skill = student_id(number), skills[number % len(skills)]
         answers = {} if skill is None else mixed_answers(lesson, bank, rng, skill)
         # A comment of its own in every answer, so that no cache can stand in for the work.
         for name in answers.keys() & {exercise.name for exercise in lesson.coded}:

@@ -1,6 +1,6 @@
 """`linreg-course grade` beside stock nbgrader, on the same made-up class.
 
-python benchmarks/grading.py [ASSIGNMENT ...] [--students 200] [--sample 10]
+python benchmarks/grading.py [ASSIGNMENT ...] [--students 200] [--sample 10] [--right]
 """
 
 import argparse
@@ -9,7 +9,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from classroom import enrol, new_course, student_id, timed
+from classroom import SKILLS, enrol, new_course, student_id, timed
 
 from autograder.course import Course
 from autograder.source_notebook import SETUP
@@ -19,8 +19,8 @@ from autograder.store.records import read_record
 RUNS = 3  # of `linreg-course grade`, each on a course that has not been graded
 HEADER = (
     f"| Assignment | The class, median of {RUNS} | Stock, each | Ratio "
-    "| To stock without feedback | Cells of the sample |\n"
-    f"{'|---' * 6}|"
+    "| To stock without feedback | Cells of the sample | Flagged |\n"
+    f"{'|---' * 7}|"
 )
 
 
@@ -77,7 +77,10 @@ def compare(course: Course, assignment: str, sample: int) -> str:
 
     columns = [assignment, f"{ours:.1f} s", f"{(grading + feedback) / sample:.1f} s"]
     columns += [ratio(grading + feedback), ratio(grading)]
-    return f"| {' | '.join(columns)} | {agreement(course, single, assignment)} |"
+    flagged = sum(
+        bool(read_record(course, assignment, s).cause) for s in course.submitters(assignment)
+    )
+    return f"| {' | '.join(columns)} | {agreement(course, single, assignment)} | {flagged} |"
 
 
 def main() -> None:
@@ -87,13 +90,15 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=200)
     parser.add_argument("--sample", type=int, default=10, help="how many stock nbgrader grades")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--right", action="store_true", help="a class whose answers are all right")
     arguments = parser.parse_args()
+    skills = [1] if arguments.right else SKILLS
     print(HEADER)
     for name in arguments.assignments:
         with tempfile.TemporaryDirectory() as folder:
             course = new_course(Path(folder, "ours"))
             lesson = course.assignment(course.find_assignment(name))
-            enrol(course, lesson, arguments.students, arguments.seed)
+            enrol(course, lesson, arguments.students, arguments.seed, skills=skills)
             print(compare(course, lesson.id, arguments.sample), flush=True)
 
 

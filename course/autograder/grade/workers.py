@@ -41,9 +41,14 @@ class Workers:
         self._forks = sys.platform == "linux" and settings.confine
         method = "fork" if self._forks else "spawn"
         self._others = set(multiprocessing.active_children())
-        self._pool = futures.ProcessPoolExecutor(
-            self._size, multiprocessing.get_context(method), _start, (course.config, assignment)
-        )
+        context = multiprocessing.get_context(method)
+        free_cores = None
+        if self._forks and self._size == cores:
+            free_cores = context.SimpleQueue()
+            for core in os.sched_getaffinity(0):
+                free_cores.put(core)
+        arguments = course.config, assignment, free_cores
+        self._pool = futures.ProcessPoolExecutor(self._size, context, _start, arguments)
 
     def __enter__(self) -> "Workers":
         return self
@@ -84,9 +89,12 @@ class Workers:
             raise GraderFault("a worker was killed. Run the same command to finish.") from error
 
 
-def _start(config: Any, assignment: Assignment) -> None:
+def _start(config: Any, assignment: Assignment, free_cores: Any) -> None:
     global _course, _assignment
     _course, _assignment = Course(config), assignment
+    if free_cores:
+        # A worker and its student's process take turns, which is quicker when they share a core.
+        os.sched_setaffinity(0, [free_cores.get()])
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     threading.Thread(target=_follow_parent, daemon=True).start()
 

@@ -53,6 +53,7 @@ def _keep(control: socket.socket, scratch: Path, settings: dict[str, Any]) -> No
     from autograder.grade.run.confinement import Confinement
 
     os.chdir(scratch)
+    os.sched_setaffinity(0, settings["cores"])  # those of the grader that it serves
     course = Path(settings["course"])
     confinement = Confinement(scratch, [course / "data"], [course], settings["memory"])
     shell = student.new_shell()

@@ -4,6 +4,7 @@ import atexit
 import contextlib
 import functools
 import json
+import os
 import select
 import shutil
 import socket
@@ -94,6 +95,7 @@ class Confined:
         self._scratch = Path(tempfile.mkdtemp(prefix="linreg-"))
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         settings = {"course": str(course), "scratch": str(self._scratch), "memory": memory}
+        settings["cores"] = sorted(os.sched_getaffinity(0))
         request = [json.dumps(settings).encode()], [theirs.fileno()]
         with theirs:
             if _is_closed(fork_server()):
