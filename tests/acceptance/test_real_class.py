@@ -53,7 +53,7 @@ def results(tmp_path_factory):
         hand_in(course, lesson, "untouched", lesson.released)
         written[assignment] = students | {"untouched": dict.fromkeys(lesson.exercises)}
     return [
-        (graded.assignment, standing, written[graded.lesson.id][standing.student])
+        (graded.assignment, standing, written[graded.assignment.id][standing.student])
         for graded in (grade(course, name) for name in course.assignment_ids())
         for standing in graded.standings
         if standing.marks

@@ -216,4 +216,5 @@ def test_a_class_is_graded_on_its_own_samples(tests, tmp_path):
     assert flagged == {"copied-id", "knows", "peeks"}
     assert marks["peeks"].score == 0  # its read was refused
     scores = {student: marks[student].score for student in marks.keys() - flagged}
-    assert scores == {"ada": 80, "own-id": 2, "no-id": 24}
+    # That `predict_sales` calls an unwritten `encode_table`, which no band borrows.
+    assert scores == {"ada": 80, "own-id": 2, "no-id": 3}
