@@ -72,7 +72,10 @@ def test_exactly_the_wrong_answers_lose_points(results):
         wrong = set() if standing.student.startswith("right") else paper.keys()
         if standing.student == "forward":
             wrong -= {"fit_line"}
-        assert losing <= wrong, standing.record.outcomes
+        for name in losing - wrong:  # Only a band can be lost through another answer's mistake.
+            tests = lesson.exercises[name].tests
+            lost = [test for test in tests if standing.marks.cells[test.id].score < test.points]
+            assert wrong and all(test.is_band for test in lost), standing.record.outcomes
         for spared in (e for e in lesson.coded if e.name in wrong - losing):
             # Only where two mistakes cancel, such as a gradient's sign and a step's.
             examiner = LessonTests(lesson)
